@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(quarkline VERSION 0.1.0 DESCRIPTION "Lattice QCD on GPUs and CPUs" LANGUAGES CXX)
+
+include(cmake/toolchain.cmake)
+include(cmake/layers.cmake)
+
+# A layer may include only the layers before it; tests/layers checks that.
+set(QUARKLINE_LAYERS core algebra device comm lattice gauge dirac solve measure io reference check)
+foreach(layer IN LISTS QUARKLINE_LAYERS)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/src/quarkline/${layer}/CMakeLists.txt)
+    add_subdirectory(src/quarkline/${layer})
+  endif()
+endforeach()
+
+if(EXISTS ${PROJECT_SOURCE_DIR}/src/cli/CMakeLists.txt)
+  add_subdirectory(src/cli)
+endif()
+
+if(QUARKLINE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,44 @@
+# Each layer is a static library, and quarkline::quarkline links them all.
+
+add_library(quarkline INTERFACE)
+add_library(quarkline::quarkline ALIAS quarkline)
+set_target_properties(quarkline PROPERTIES INSTRUCTION_SETS "${QUARKLINE_INSTRUCTION_SETS}")
+
+set(QUARKLINE_FLAGS_baseline "")
+set(QUARKLINE_FLAGS_avx2 -mavx2 -mfma -mf16c)
+set(QUARKLINE_FLAGS_avx512 ${QUARKLINE_FLAGS_avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
+
+# quarkline_layer(NAME SOURCES ... [KERNELS ...] [USES layers...] [LIBRARIES private targets...])
+# Each file under KERNELS is compiled once for every instruction set, and once by nvcc.
+function(quarkline_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 ARG "" "" "SOURCES;KERNELS;USES;LIBRARIES")
+  set(target quarkline_${name})
+  add_library(${target} STATIC ${ARG_SOURCES})
+  list(TRANSFORM ARG_USES PREPEND quarkline_)
+  target_compile_features(${target} INTERFACE $<$<COMPILE_LANGUAGE:CXX>:cxx_std_20>)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(${target} PUBLIC ${ARG_USES}
+                        PRIVATE fmt::fmt OpenMP::OpenMP_CXX ${ARG_LIBRARIES})
+  target_link_libraries(quarkline INTERFACE ${target})
+
+  set(kernel_targets ${QUARKLINE_INSTRUCTION_SETS})
+  if(QUARKLINE_CUDA)
+    list(APPEND kernel_targets cuda)
+  endif()
+  foreach(kernels IN LISTS ARG_KERNELS)
+    cmake_path(GET kernels STEM stem)
+    foreach(kernel_target IN LISTS kernel_targets)
+      set(unit ${CMAKE_CURRENT_BINARY_DIR}/${stem}.${kernel_target})
+      if(kernel_target STREQUAL cuda)
+        string(APPEND unit .cu)
+      else()
+        string(APPEND unit .cpp)
+        set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS
+          "${QUARKLINE_FLAGS_${kernel_target}};-ffp-contract=fast;-fno-math-errno;-Wno-psabi")
+      endif()
+      file(CONFIGURE OUTPUT ${unit} CONTENT
+           "#define QUARKLINE_TARGET ${kernel_target}\n#include \"quarkline/${name}/${kernels}\"\n")
+      target_sources(${target} PRIVATE ${unit})
+    endforeach()
+  endforeach()
+endfunction()

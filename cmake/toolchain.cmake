@@ -1,0 +1,61 @@
+# Options, compilers and the libraries that several layers share.
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(CheckLanguage)
+check_language(CUDA)
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI QUIET COMPONENTS CXX)
+set(cuda_found OFF)
+if(CMAKE_CUDA_COMPILER)
+  set(cuda_found ON)
+endif()
+set(instruction_sets baseline)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  list(APPEND instruction_sets avx2 avx512)
+endif()
+
+option(QUARKLINE_CUDA "Build the CUDA back end" ${cuda_found})
+option(QUARKLINE_MPI "Build with MPI" ${MPI_CXX_FOUND})
+option(QUARKLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(QUARKLINE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(QUARKLINE_INSTRUCTION_SETS "${instruction_sets}" CACHE STRING "CPU instruction sets to compile")
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+if(QUARKLINE_MPI)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+endif()
+if(QUARKLINE_CUDA)
+  set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "GPU architectures to compile")
+  enable_language(CUDA)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+  find_package(CUDAToolkit REQUIRED)
+  # CMake 3.25 rejects CUDA_STANDARD 20.
+  add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--expt-relaxed-constexpr>")
+endif()
+
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>")
+if(QUARKLINE_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:${sanitizers};-g1;-O1>")
+  add_link_options(${sanitizers})
+endif()
+
+# The QUARKLINE_HAS_* macros are 0 or 1.
+add_compile_definitions(
+  QUARKLINE_HAS_CUDA=$<BOOL:${QUARKLINE_CUDA}>
+  QUARKLINE_HAS_MPI=$<BOOL:${QUARKLINE_MPI}>
+  QUARKLINE_HAS_AVX2=$<IN_LIST:avx2,$<TARGET_PROPERTY:quarkline,INSTRUCTION_SETS>>
+  QUARKLINE_HAS_AVX512=$<IN_LIST:avx512,$<TARGET_PROPERTY:quarkline,INSTRUCTION_SETS>>)

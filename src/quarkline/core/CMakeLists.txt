@@ -1,0 +1,1 @@
+quarkline_layer(core SOURCES error.cpp)

@@ -1,0 +1,11 @@
+#include "quarkline/core/error.hpp"
+
+#include <fmt/core.h>
+
+namespace quarkline {
+
+std::string located(std::string_view message, const Caller& caller) {
+  return fmt::format("{} (called from {}:{})", message, caller.file_name(), caller.line());
+}
+
+}  // namespace quarkline

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+
+#include "quarkline/dirac/linear_operator.hpp"
+
+namespace quarkline {
+
+class Stencil;
+
+/// A Dirac operator M = A + c H on all sites, where A acts within a site and the hop H joins the
+/// two parities. Wilson types have c = -1/2, and staggered types have A = 2m and c = 1.
+class Dirac : public LinearOperator {
+ public:
+  explicit Dirac(const std::shared_ptr<Stencil>& stencil);
+
+  /// out = H in, where `in` is on one parity and `out` on the other.
+  void hop(Field& out, const Field& in, Dagger dagger = Dagger::no,
+           Caller caller = Caller::current()) const;
+
+  /// The even-odd Schur complement A - c^2 H A^-1 H. For staggered types it is multiplied by 2m,
+  /// which makes it the positive operator 4m^2 - H^2.
+  [[nodiscard]] LinearOperator schur(Sites parity = Sites::even) const;
+
+  /// Whether A has an inverse, so that M x = b can be solved through schur().
+  [[nodiscard]] bool reducible() const;
+  /// The right-hand side of the even Schur system for M x = b.
+  [[nodiscard]] Field reduce(const Field& b) const;
+  /// Fills in the odd sites of x from its even sites.
+  void reconstruct(Field& x, const Field& b) const;
+  /// The residual of the Schur system over that of M x = b.
+  [[nodiscard]] double schur_scale() const;
+
+  /// The bytes of links and clover terms that one hop reads for each site that it writes.
+  [[nodiscard]] int link_bytes(Precision precision) const;
+
+ private:
+  std::shared_ptr<Stencil> stencil_;
+};
+
+}  // namespace quarkline

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+
+#include "quarkline/lattice/field.hpp"
+
+namespace quarkline {
+
+class DeviceSums;
+
+/// Asks an operator for <with, out> and |out|^2 as it writes `out`, which saves a pass.
+struct Overlap {
+  const Field* with = nullptr;
+  DeviceSums* result = nullptr;  ///< Three for each column: real part, imaginary part, norm.
+};
+
+/// A linear map of batches of any size and precision. Copies share the map.
+class LinearOperator {
+ public:
+  struct Traits {
+    FieldKind kind = FieldKind::spinor;
+    Sites sites = Sites::all;
+    bool positive = false;  ///< Hermitian with no negative eigenvalue, so that CG applies.
+  };
+
+  /// What a new operator implements. Its arguments have been checked.
+  class Map {
+   public:
+    virtual ~Map() = default;
+    virtual void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) = 0;
+  };
+
+  LinearOperator(Lattice lattice, Traits traits, std::shared_ptr<Map> map);
+
+  [[nodiscard]] const Lattice& lattice() const { return lattice_; }
+  [[nodiscard]] const Traits& traits() const { return traits_; }
+  /// The shape of the fields that it acts on.
+  [[nodiscard]] FieldShape shape(Precision precision = Precision::f64, int columns = 1) const {
+    return {traits_.kind, precision, traits_.sites, columns};
+  }
+
+  /// `out` and `in` are alike, and share no storage.
+  void apply(Field& out, const Field& in, Dagger dagger = Dagger::no, Overlap overlap = {},
+             Caller caller = Caller::current()) const;
+  Field operator()(const Field& in, Dagger dagger = Dagger::no,
+                   Caller caller = Caller::current()) const;
+
+ private:
+  Lattice lattice_;
+  Traits traits_;
+  std::shared_ptr<Map> map_;
+};
+
+/// A^+
+LinearOperator adjoint(const LinearOperator& a);
+/// A^+ A
+LinearOperator normal(const LinearOperator& a);
+
+}  // namespace quarkline
