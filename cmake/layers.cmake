@@ -15,7 +15,6 @@ function(quarkline_layer name)
   set(target quarkline_${name})
   add_library(${target} STATIC ${ARG_SOURCES})
   list(TRANSFORM ARG_USES PREPEND quarkline_)
-  target_compile_features(${target} INTERFACE $<$<COMPILE_LANGUAGE:CXX>:cxx_std_20>)
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/src)
   target_link_libraries(${target} PUBLIC ${ARG_USES}
                         PRIVATE fmt::fmt OpenMP::OpenMP_CXX ${ARG_LIBRARIES})
