@@ -38,7 +38,11 @@ struct MemoryOptions {
 class Device {
  public:
   /// Uses the widest instruction set that runs here, unless one is named.
-  static Device cpu(std::optional<InstructionSet> instruction_set = {}, MemoryOptions memory = {});
+  /// Unless OMP_NUM_THREADS is set, it takes its share of the cores that this process may run on:
+  /// pass Communicator::ranks_sharing_cores().
+  static Device cpu(std::optional<InstructionSet> instruction_set = {}, MemoryOptions memory = {},
+                    int ranks_sharing_cores = 1);
+  /// Throws InputError if there is no such GPU.
   static Device cuda(int ordinal = 0, MemoryOptions memory = {});
 
   [[nodiscard]] Backend backend() const;
@@ -54,6 +58,11 @@ class Device {
   [[nodiscard]] std::size_t free_bytes() const;
   /// What live buffers hold.
   [[nodiscard]] std::size_t used_bytes() const;
+  /// What the pool keeps for later buffers.
+  [[nodiscard]] std::size_t idle_bytes() const;
+  /// Gives the pool's idle memory back to the system.
+  void trim() const;
+  /// The features that a device may lack, each found by trying it.
   [[nodiscard]] std::vector<Capability> capabilities() const;
 
   /// Makes this the calling thread's current GPU, as a kernel launch needs.

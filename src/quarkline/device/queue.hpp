@@ -6,10 +6,9 @@
 #include <memory>
 
 #include "quarkline/device/device.hpp"
+#include "quarkline/device/event.hpp"
 
 namespace quarkline {
-
-class Event;
 
 /// A blocking queue finishes each piece of work before the call that submits it returns.
 enum class QueueKind : std::uint8_t { blocking, non_blocking };
@@ -20,11 +19,13 @@ class Queue {
   Queue(const Device& device, QueueKind kind);
 
   [[nodiscard]] const Device& device() const;
+  [[nodiscard]] QueueKind kind() const;
 
   /// Copies between any two memory spaces. Ordinary host memory must live until the copy is done.
   void copy(void* to, const void* from, std::size_t bytes) const;
   void fill(void* to, std::byte value, std::size_t bytes) const;
   /// Runs a task on the host, in order. What it throws reaches the next call of wait().
+  /// A task on a GPU's queue must not call CUDA.
   void enqueue(std::function<void()> task) const;
   void record(Event& event) const;
   /// Holds back later work until the event's current record is complete.
@@ -33,7 +34,8 @@ class Queue {
   void wait() const;
 
   /// Returns a function that submits again what `submit` submits: as a graph on CUDA, and by
-  /// calling it on the CPU. Nothing runs now. `submit` must not allocate, wait or communicate.
+  /// calling it on the CPU. Nothing runs now. `submit` must not make or destroy buffers, wait or
+  /// communicate.
   [[nodiscard]] std::function<void()> capture(std::function<void()> submit) const;
 
   /// The cudaStream_t, or null on the CPU.
@@ -45,6 +47,7 @@ class Queue {
   [[nodiscard]] Impl& impl() const { return *impl_; }
 
  private:
+  friend class Buffer;
   std::shared_ptr<Impl> impl_;
 };
 
