@@ -1,0 +1,3 @@
+quarkline_test(reference
+  SOURCES free_field_test.cpp smearing_test.cpp symmetry_test.cpp
+  LIBRARIES quarkline_reference)
