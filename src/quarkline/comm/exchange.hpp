@@ -18,6 +18,7 @@ struct Channel {
 
 /// Persistent, double-buffered messages between devices. One round is: queue kernels that fill the
 /// send buffers, start(), queue other work, finish(), queue kernels that read the receive buffers.
+/// All ranks start and finish their exchanges in the same order; destroying one is not collective.
 class Exchange {
  public:
   /// Collective. Checks that peers agree on sizes, and sends a pattern through every channel.
@@ -36,9 +37,15 @@ class Exchange {
   /// Device memory with the last finished round's message, for work queued before the next start().
   [[nodiscard]] const std::byte* receive_buffer(int channel) const;
 
+  /// Whether all messages stay in place on this rank. Only then can a queue capture a round.
+  [[nodiscard]] bool local() const;
+
  private:
   class Impl;
-  std::unique_ptr<Impl> impl_;
+  struct Retire {
+    void operator()(Impl* impl) const noexcept;
+  };
+  std::unique_ptr<Impl, Retire> impl_;
 };
 
 }  // namespace quarkline

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -21,6 +22,8 @@ enum class Transport : std::uint8_t {
   ipc,        ///< CUDA IPC, within a node.
   nccl,
 };
+inline constexpr std::array all_transports{Transport::local, Transport::staged,
+                                           Transport::gpu_aware, Transport::ipc, Transport::nccl};
 std::string_view name(Transport transport);
 
 /// The ranks of a communicator, each with the queue that it computes on. Copies share the state.
@@ -37,7 +40,8 @@ class Network {
   /// The transport that this rank and the peer have agreed on.
   [[nodiscard]] Transport transport_to(int peer) const;
 
-  /// Sums device memory over all ranks, in place and in the order of the compute queue.
+  /// Sums device memory over all ranks, in place and in the order of the compute queue. Every rank
+  /// gets the same bits. Free on one rank; on several it blocks the host.
   void sum(std::span<double> device_values) const;
 
   class Impl;

@@ -5,7 +5,7 @@ quarkline_layer(device
   LIBRARIES Threads::Threads)
 
 if(QUARKLINE_CUDA)
-  target_sources(quarkline_device PRIVATE cuda/cuda_device.cpp cuda/cuda_queue.cpp)
+  target_sources(quarkline_device PRIVATE cuda/cuda_device.cpp cuda/cuda_queue.cpp cuda/ipc_memory.cpp)
   target_link_libraries(quarkline_device PRIVATE CUDA::cudart_static)
 else()
   target_sources(quarkline_device PRIVATE cuda/absent.cpp)

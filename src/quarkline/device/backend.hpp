@@ -2,6 +2,7 @@
 
 // What a back end implements. Not part of the public interface.
 
+#include <array>
 #include <atomic>
 #include <exception>
 #include <functional>
@@ -29,6 +30,7 @@ struct DeviceProperties {
   int processors = 1;
   std::size_t cache_bytes = 0;
   bool poison = false;
+  std::array<char, 16> uuid{};  ///< Tells GPUs apart across processes.
 };
 
 class Device::Impl {
@@ -40,7 +42,8 @@ class Device::Impl {
 
   virtual void activate() const = 0;
   virtual Pool& pool(MemorySpace space) = 0;
-  virtual std::shared_ptr<Queue::Impl> make_queue(const Device& self, QueueKind kind) = 0;
+  virtual std::shared_ptr<Queue::Impl> make_queue(const Device& self, QueueKind kind,
+                                                  QueuePriority priority) = 0;
   /// Why a manual trigger does not work here, or nothing.
   virtual std::string trigger_obstacle() = 0;
 

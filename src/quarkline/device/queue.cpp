@@ -7,8 +7,8 @@
 
 namespace quarkline {
 
-Queue::Queue(const Device& device, QueueKind kind)
-    : impl_(device.impl().make_queue(device, kind)) {}
+Queue::Queue(const Device& device, QueueKind kind, QueuePriority priority)
+    : impl_(device.impl().make_queue(device, kind, priority)) {}
 
 const Device& Queue::device() const { return impl_->device(); }
 QueueKind Queue::kind() const { return impl_->kind(); }

@@ -12,11 +12,13 @@ namespace quarkline {
 
 /// A blocking queue finishes each piece of work before the call that submits it returns.
 enum class QueueKind : std::uint8_t { blocking, non_blocking };
+/// A GPU starts urgent work, such as sending a halo, ahead of the rest of a running kernel.
+enum class QueuePriority : std::uint8_t { normal, urgent };
 
 /// Runs work in order on one device. Copies refer to the same queue.
 class Queue {
  public:
-  Queue(const Device& device, QueueKind kind);
+  Queue(const Device& device, QueueKind kind, QueuePriority priority = QueuePriority::normal);
 
   [[nodiscard]] const Device& device() const;
   [[nodiscard]] QueueKind kind() const;

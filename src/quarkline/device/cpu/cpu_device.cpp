@@ -55,7 +55,8 @@ class CpuDevice final : public Device::Impl {
 
   void activate() const override {}
   Pool& pool(MemorySpace /*space*/) override { return pool_; }
-  std::shared_ptr<Queue::Impl> make_queue(const Device& self, QueueKind kind) override {
+  std::shared_ptr<Queue::Impl> make_queue(const Device& self, QueueKind kind,
+                                          QueuePriority /*priority*/) override {
     return make_cpu_queue(self, kind);
   }
   std::string trigger_obstacle() override { return {}; }

@@ -75,7 +75,8 @@ DeviceProperties properties_of(int ordinal, const MemoryOptions& memory) {
           .description = fmt::format("cuda:{} ({})", ordinal, static_cast<const char*>(gpu.name)),
           .processors = gpu.multiProcessorCount,
           .cache_bytes = static_cast<std::size_t>(gpu.l2CacheSize),
-          .poison = memory.poison};
+          .poison = memory.poison,
+          .uuid = std::to_array(gpu.uuid.bytes)};
 }
 
 class CudaDevice final : public Device::Impl {
@@ -89,8 +90,9 @@ class CudaDevice final : public Device::Impl {
 
   void activate() const override { select_gpu(properties().ordinal); }
   Pool& pool(MemorySpace space) override { return pools_.at(static_cast<std::size_t>(space)); }
-  std::shared_ptr<Queue::Impl> make_queue(const Device& self, QueueKind kind) override {
-    return make_cuda_queue(self, kind);
+  std::shared_ptr<Queue::Impl> make_queue(const Device& self, QueueKind kind,
+                                          QueuePriority priority) override {
+    return make_cuda_queue(self, kind, priority);
   }
   std::string trigger_obstacle() override {
     std::call_once(probed_, [this] {

@@ -24,9 +24,11 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy<destroy>>;
 using Stream = Owned<cudaStream_t, cudaStreamDestroy>;
 using Graph = Owned<cudaGraph_t, cudaGraphDestroy>;
 
-Stream make_stream() {
+Stream make_stream(QueuePriority priority) {
+  const int level = priority == QueuePriority::urgent ? -1 : 0;
   cudaStream_t stream = nullptr;
-  check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  check_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, level),
+             "create a stream");
   return Stream(stream);
 }
 
@@ -72,7 +74,8 @@ class CudaRecord final : public Event::Record {
 
 class CudaQueue final : public Queue::Impl {
  public:
-  CudaQueue(const Device& device, QueueKind kind) : Impl(device, kind), stream_(make_stream()) {}
+  CudaQueue(const Device& device, QueueKind kind, QueuePriority priority)
+      : Impl(device, kind), stream_(make_stream(priority)) {}
   ~CudaQueue() override { cudaStreamSynchronize(stream_.get()); }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
@@ -178,9 +181,10 @@ class CudaQueue final : public Queue::Impl {
 
 }  // namespace
 
-std::shared_ptr<Queue::Impl> make_cuda_queue(const Device& device, QueueKind kind) {
+std::shared_ptr<Queue::Impl> make_cuda_queue(const Device& device, QueueKind kind,
+                                             QueuePriority priority) {
   device.activate();
-  return std::make_shared<CudaQueue>(device, kind);
+  return std::make_shared<CudaQueue>(device, kind, priority);
 }
 
 std::string probe_stream_wait() {
@@ -189,7 +193,7 @@ std::string probe_stream_wait() {
     check_cuda(cudaHostAlloc(&memory, sizeof(std::uint32_t), cudaHostAllocMapped), "pin memory");
     const Owned<std::uint32_t*, cudaFreeHost> word(static_cast<std::uint32_t*>(memory));
     *word = 1;
-    const Stream stream = make_stream();
+    const Stream stream = make_stream(QueuePriority::normal);
     wait_for_word(stream.get(), word.get());
     check_cuda(cudaStreamSynchronize(stream.get()), "wait for a word of host memory");
     return {};

@@ -1,0 +1,24 @@
+#include "quarkline/device/cuda/ipc_memory.hpp"
+
+#include <bit>
+
+#include "quarkline/device/cuda/check.hpp"
+
+namespace quarkline {
+
+IpcHandle export_memory(const Buffer& buffer) {
+  cudaIpcMemHandle_t handle{};
+  check_cuda(cudaIpcGetMemHandle(&handle, buffer.data()), "share memory with another process");
+  return std::bit_cast<IpcHandle>(handle);
+}
+
+std::shared_ptr<void> import_memory(const Device& device, const IpcHandle& handle) {
+  device.activate();
+  void* memory = nullptr;
+  check_cuda(cudaIpcOpenMemHandle(&memory, std::bit_cast<cudaIpcMemHandle_t>(handle),
+                                  cudaIpcMemLazyEnablePeerAccess),
+             "map the memory of another process");
+  return {memory, cudaIpcCloseMemHandle};
+}
+
+}  // namespace quarkline
