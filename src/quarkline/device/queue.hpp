@@ -23,7 +23,8 @@ class Queue {
   [[nodiscard]] const Device& device() const;
   [[nodiscard]] QueueKind kind() const;
 
-  /// Copies between any two memory spaces. Ordinary host memory must live until the copy is done.
+  /// Copies between any two memory spaces. Ordinary host memory must live until the copy is done,
+  /// and on a GPU a copy from or to it may block the host: use pinned memory to avoid that.
   void copy(void* to, const void* from, std::size_t bytes) const;
   void fill(void* to, std::byte value, std::size_t bytes) const;
   /// Runs a task on the host, in order. What it throws reaches the next call of wait().

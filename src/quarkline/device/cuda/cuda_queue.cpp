@@ -50,6 +50,12 @@ void wait_for_word(cudaStream_t stream, std::uint32_t* word) {
   }
 }
 
+bool pageable(const void* address) {
+  cudaPointerAttributes memory{};
+  check_cuda(cudaPointerGetAttributes(&memory, address), "look up an address");
+  return memory.type == cudaMemoryTypeUnregistered;
+}
+
 class CudaRecord final : public Event::Record {
  public:
   explicit CudaRecord(cudaStream_t stream) {
@@ -79,13 +85,13 @@ class CudaQueue final : public Queue::Impl {
   ~CudaQueue() override { cudaStreamSynchronize(stream_.get()); }
 
   void copy(void* to, const void* from, std::size_t bytes) override {
+    // CUDA reads pageable memory at the call, and not when the copy's turn comes.
+    if (host_work_pending_ && !capturing_ && pageable(from)) synchronize();
     submitted(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream()), "copy");
   }
 
   void fill(void* to, std::byte value, std::size_t bytes) override {
-    cudaPointerAttributes memory{};
-    check_cuda(cudaPointerGetAttributes(&memory, to), "look up an address");
-    if (memory.type == cudaMemoryTypeUnregistered) {
+    if (pageable(to)) {
       enqueue([=] { std::fill_n(static_cast<std::byte*>(to), bytes, value); });
     } else {
       submitted(cudaMemsetAsync(to, static_cast<int>(value), bytes, stream()), "fill memory");
@@ -94,6 +100,7 @@ class CudaQueue final : public Queue::Impl {
 
   void enqueue(std::function<void()> task) override {
     refuse_in_capture("run a host task");
+    host_work_pending_ = true;
     submitted(cudaLaunchHostFunc(stream(), run_kept, &keep(std::move(task))), "queue a host task");
   }
 
@@ -105,6 +112,7 @@ class CudaQueue final : public Queue::Impl {
 
   void wait(const std::shared_ptr<const Event::Record>& record) override {
     if (const auto* on_gpu = dynamic_cast<const CudaRecord*>(record.get())) {
+      host_work_pending_ = true;  // In the other queue, for all that is known.
       submitted(cudaStreamWaitEvent(stream(), on_gpu->event()), "wait for an event");
     } else {
       enqueue([record] { record->wait(); });
@@ -113,6 +121,7 @@ class CudaQueue final : public Queue::Impl {
 
   void synchronize() override {
     refuse_in_capture("wait");
+    host_work_pending_ = false;
     check_cuda(cudaStreamSynchronize(stream_.get()), "run queued work");
   }
 
@@ -177,6 +186,7 @@ class CudaQueue final : public Queue::Impl {
 
   Stream stream_;
   bool capturing_ = false;
+  bool host_work_pending_ = false;
 };
 
 }  // namespace
