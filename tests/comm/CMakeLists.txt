@@ -4,8 +4,8 @@ quarkline_test(comm
   RANKS 2 4)
 
 if(QUARKLINE_MPI)
-  quarkline_test(mpi_double SOURCES mpi_double.cpp mpi_double_test.cpp
-                 LIBRARIES quarkline_comm MPI::MPI_CXX RANKS 2)
+  quarkline_test(mpi SOURCES host_program_test.cpp mpi_double.cpp mpi_double_test.cpp
+                 LIBRARIES quarkline_comm MPI::MPI_CXX RANKS 4)
 
   # How a job ends can only be seen from outside it.
   add_executable(failing_job failing_job.cpp)

@@ -79,6 +79,22 @@ TEST_P(Exchanges, DeliversEveryChannelOfEverySize) {
   EXPECT_TRUE(marked.all_arrived());
 }
 
+TEST_P(Exchanges, AChannelMaySendAndReceiveByDifferentTransports) {
+  if (group().size() < 4) GTEST_SKIP() << "needs four ranks";
+  // As on nodes of two ranks each, with the copying route between the nodes.
+  Network::Impl& routing = network().impl();
+  const Transport far = network().transport_to(ring(group(), 1)) == Transport::nccl
+                            ? Transport::ipc
+                            : Transport::nccl;
+  routing.routes[far] = staged_route(routing.endpoint, true);
+  for (int peer = 0; peer < group().size(); ++peer) {
+    if (peer / 2 != group().rank() / 2) routing.to_peer[peer] = far;
+  }
+  MarkedExchange marked(network(), {shift(group(), 1, 70'000), shift(group(), -1, 300)}, 5);
+  for (int round = 0; round < 5; ++round) marked.run_round();
+  EXPECT_TRUE(marked.all_arrived());
+}
+
 TEST_P(Exchanges, SeveralInterleaveAndAreDestroyedInAnyOrder) {
   std::array<std::optional<MarkedExchange>, 3> all;
   for (int rebuild = 0; rebuild < 3; ++rebuild) {
@@ -97,8 +113,7 @@ TEST_P(Exchanges, SeveralInterleaveAndAreDestroyedInAnyOrder) {
 }
 
 TEST_P(Exchanges, RandomDelaysChangeNoBit) {
-  // Ranks that share a GPU take turns in slices of milliseconds.
-  const int rounds = GetParam().backend == Backend::cuda && group().size() > 1 ? 200 : 2000;
+  constexpr int rounds = 2000;
   MarkedExchange marked(network(), {shift(group(), 1, 5000), shift(group(), -1, 24)}, rounds);
   std::mt19937 random(group().rank());
   const auto dawdle = [&] {

@@ -26,6 +26,7 @@ TEST_P(Networks, AForcedTransportCarriesARanksMessagesToItselfIfItCan) {
   const Transport forced = GetParam().forced.value_or(Transport::local);
   EXPECT_EQ(network().transport_to(group().rank()),
             forced == Transport::ipc ? Transport::local : forced);
+  EXPECT_EQ(network().local(), group().size() == 1 && forced == Transport::local);
 }
 
 TEST_P(Networks, SumsInTheOrderOfTheQueueToTheSameBits) {

@@ -147,7 +147,15 @@ Transport Network::transport_to(int peer) const {
   return impl_->to_peer[peer];
 }
 
+bool Network::local() const {
+  return communicator().size() == 1 && transport_to(0) == Transport::local;
+}
+
 void Network::sum(std::span<double> device_values) const {
+  if (impl_->for_sums == Transport::local) return;
+  if (compute_queue().impl().capturing()) {
+    throw InputError("cannot sum over ranks while a queue is captured");
+  }
   impl_->routes.at(impl_->for_sums)->sum(device_values);
 }
 

@@ -40,6 +40,9 @@ class Network {
   /// The transport that this rank and the peer have agreed on.
   [[nodiscard]] Transport transport_to(int peer) const;
 
+  /// Whether no message or sum leaves the compute queue. Only then can a queue capture them.
+  [[nodiscard]] bool local() const;
+
   /// Sums device memory over all ranks, in place and in the order of the compute queue. Every rank
   /// gets the same bits. Free on one rank; on several it blocks the host.
   void sum(std::span<double> device_values) const;

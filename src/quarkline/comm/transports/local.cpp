@@ -14,7 +14,6 @@ class LocalRoute final : public Route {
     return peer == endpoint().communicator.rank();
   }
   std::unique_ptr<Carrier> carry(const Traffic& /*traffic*/) override { return nullptr; }
-  void sum(std::span<double> /*values*/) override {}
 };
 
 }  // namespace
