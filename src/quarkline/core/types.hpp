@@ -24,6 +24,8 @@ inline constexpr BoundaryPhases antiperiodic_in_time{1.0, 1.0, 1.0, -1.0};
 enum class Precision : std::uint8_t { f64, f32, f16 };
 inline constexpr std::array all_precisions{Precision::f64, Precision::f32, Precision::f16};
 
+constexpr int bytes_per_real(Precision precision) { return 8 >> static_cast<int>(precision); }
+
 /// The sites that a field covers. A site is even if x + y + z + t is.
 enum class Sites : std::uint8_t { even, odd, all };
 
