@@ -4,6 +4,12 @@ add_library(quarkline INTERFACE)
 add_library(quarkline::quarkline ALIAS quarkline)
 set_target_properties(quarkline PROPERTIES INSTRUCTION_SETS "${QUARKLINE_INSTRUCTION_SETS}")
 
+set(QUARKLINE_KERNEL_FLAGS -ffp-contract=fast -fno-math-errno -Wno-psabi)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Without this, g++ copies spinors through memory rather than keeping them in registers.
+  list(APPEND QUARKLINE_KERNEL_FLAGS --param=sra-max-scalarization-size-Ospeed=65536
+       --param=sra-max-propagations=1024)
+endif()
 set(QUARKLINE_FLAGS_baseline "")
 set(QUARKLINE_FLAGS_avx2 -mavx2 -mfma -mf16c)
 set(QUARKLINE_FLAGS_avx512 ${QUARKLINE_FLAGS_avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
@@ -33,7 +39,7 @@ function(quarkline_layer name)
       else()
         string(APPEND unit .cpp)
         set_source_files_properties(${unit} PROPERTIES COMPILE_OPTIONS
-          "${QUARKLINE_FLAGS_${kernel_target}};-ffp-contract=fast;-fno-math-errno;-Wno-psabi")
+          "${QUARKLINE_FLAGS_${kernel_target}};${QUARKLINE_KERNEL_FLAGS}")
       endif()
       file(CONFIGURE OUTPUT ${unit} CONTENT
            "#define QUARKLINE_TARGET ${kernel_target}\n#include \"quarkline/${name}/${kernels}\"\n")

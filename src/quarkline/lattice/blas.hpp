@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "quarkline/lattice/device_sums.hpp"
 #include "quarkline/lattice/field.hpp"
 
 // Results are for each column, summed in double precision over all ranks, in a fixed order.
@@ -29,5 +30,17 @@ std::vector<std::complex<double>> dot(const Field& x, const Field& y,
 std::vector<double> norm2(const Field& x);
 /// The largest real or imaginary part in magnitude; infinite if any is not finite.
 std::vector<double> largest_entry(const Field& x);
+
+/// A request for <with, out> and |out|^2, to be left on the device. An operator that is given one
+/// can meet it as it writes `out`, which saves a pass.
+struct Overlap {
+  static constexpr int per_column = 3;  ///< The real part, the imaginary part, and the norm.
+
+  const Field* with = nullptr;  ///< Null for no request.
+  const DeviceSums* result = nullptr;
+
+  /// Meets the request in a pass of its own.
+  void compute(const Field& out) const;
+};
 
 }  // namespace quarkline

@@ -7,23 +7,12 @@
 #include <vector>
 
 #include "quarkline/core/error.hpp"
+#include "quarkline/lattice/field_kind.hpp"
 #include "quarkline/lattice/lattice.hpp"
 
 namespace quarkline {
 
 struct FieldView;
-
-/// What a field holds at each site.
-enum class FieldKind : std::uint8_t {
-  colour_vector,  ///< A staggered fermion.
-  spinor,         ///< A Wilson fermion: four spins of three colours, colour fastest.
-  colour_matrix,  ///< Row by row.
-};
-
-/// Complex numbers at each site.
-constexpr int components(FieldKind kind) {
-  return std::array{3, 12, 9}.at(static_cast<std::size_t>(kind));
-}
 
 struct FieldShape {
   FieldKind kind = FieldKind::spinor;

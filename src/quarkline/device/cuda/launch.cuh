@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "quarkline/device/launch.hpp"
+
+namespace quarkline::cuda {
+
+inline constexpr int warp_size = 32;
+
+/// Every kernel calls this before it touches a field. Until then it may overlap the end of the
+/// kernel before it, which hides most of the gap between short kernels.
+__device__ __forceinline__ void wait_for_earlier_kernels() {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+  cudaTriggerProgrammaticLaunchCompletion();
+#endif
+}
+
+template <auto Kernel, class... Arguments>
+void launch(const Queue& queue, dim3 grid, dim3 block, const Arguments&... arguments) {
+  queue.device().activate();
+  static const bool waits_by_itself = [] {
+    cudaFuncAttributes attributes{};
+    return cudaFuncGetAttributes(&attributes, Kernel) == cudaSuccess && attributes.ptxVersion >= 90;
+  }();
+  cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  const cudaLaunchConfig_t config{.gridDim = grid,
+                                  .blockDim = block,
+                                  .stream = static_cast<cudaStream_t>(queue.native_handle()),
+                                  .attrs = &overlap,
+                                  .numAttrs = waits_by_itself ? 1U : 0U};
+  cudaLaunchKernelEx(&config, Kernel, arguments...);
+  queue.launched();
+}
+
+template <class Real>
+__device__ __forceinline__ Real combined(Real a, Real b, Combine combine) {
+  return combine == Combine::sum ? a + b : max(a, b);
+}
+
+/// Every thread of the warp gets the result.
+template <class Real>
+__device__ __forceinline__ Real combine_in_warp(Real value, Combine combine) {
+#pragma unroll
+  for (int distance = warp_size / 2; distance > 0; distance /= 2) {
+    value = combined(value, __shfl_xor_sync(~0U, value, distance), combine);
+  }
+  return value;
+}
+
+}  // namespace quarkline::cuda

@@ -1,0 +1,13 @@
+#include "quarkline/lattice/blas_kernels.hpp"
+#include "quarkline/lattice/field_kernels.hpp"
+#include "quarkline/lattice/instantiate.hpp"
+
+namespace quarkline {
+
+template struct Compiled<this_target, Axpby>;
+template struct Compiled<this_target, Dot>;
+template struct Compiled<this_target, LargestEntry>;
+template struct Compiled<this_target, CopyBox>;
+template struct Compiled<this_target, FillGaussian>;
+
+}  // namespace quarkline

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "quarkline/lattice/vector_site.hpp"
+#include "quarkline/lattice/work.hpp"
+
+namespace quarkline {
+
+/// Runs one group of sites through a kernel, for all columns.
+template <Target For, class Variant, class Kernel>
+struct GroupRunner {
+  using Real = typename Variant::Real;
+  static constexpr int vector_bytes = 16 << static_cast<int>(For);
+  static constexpr int width = vector_bytes / sizeof(Real);
+  static constexpr int tile = tile_of<Variant>;
+  static constexpr int group_sites = sites_per_group(Backend::cpu);
+  using Site = VectorSite<Real, width>;
+  using Result = std::invoke_result_t<const Kernel&, Variant, Site>;
+
+  Work work;
+  Kernel kernel;
+
+  [[gnu::flatten]] static void run(const void* runner, int group) {
+    const auto& self = *static_cast<const GroupRunner*>(runner);
+    for (int column = 0; column < self.work.columns; column += tile) self.run_tile(group, column);
+  }
+
+  QL_INLINE void run_tile(int group, int column) const {
+    const int parity = work.first_parity + group / work.groups_per_parity;
+    const int first = group % work.groups_per_parity * group_sites;
+    const int last = first + group_sites < work.list.sites ? first + group_sites : work.list.sites;
+    if constexpr (std::is_void_v<Result>) {
+      for (int i = first; i < last; i += width) kernel(Variant{}, site(i, parity, column));
+    } else {
+      Result totals{};
+      for (int i = first; i < last; i += width) {
+        const Result values = kernel(Variant{}, site(i, parity, column));
+        QL_UNROLL
+        for (std::size_t k = 0; k < values.size(); ++k) totals[k] = combined(totals[k], values[k]);
+      }
+      if (work.reduction.partials != nullptr) leave_partials(totals, group, column);
+    }
+  }
+
+  [[nodiscard]] QL_INLINE Site site(unsigned position, int parity, int column) const {
+    const int bits = work.map.orbit_bits;
+    const unsigned index = work.list.packets == nullptr
+                               ? position
+                               : work.list.packets[position >> bits] + position % (1U << bits);
+    // The mask changes nothing, but tells the compiler that these lanes are in order.
+    return {&work.map, index & ~(width - 1U), parity, column};
+  }
+
+  template <class N>
+  QL_INLINE static N combined(const N& a, const N& b) {
+    return combine_of<Kernel> == Combine::sum ? a + b : larger(a, b);
+  }
+
+  template <class Totals>
+  QL_INLINE void leave_partials(const Totals& totals, int group, int column) const {
+    const int count = static_cast<int>(totals.size());
+    const int first = column * (count / tile);
+    for (int k = 0; k < count && first + k < work.reduction.values; ++k) {
+      double total = 0;
+      for (int l = 0; l < width; ++l) total = combined<double>(total, totals[k][l]);
+      work.reduction.partials[std::ptrdiff_t{first + k} * work.reduction.groups + group] = total;
+    }
+  }
+};
+
+template <Target For, class Variant, class Kernel>
+void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
+  using Runner = GroupRunner<For, Variant, Kernel>;
+  if constexpr (Runner::width == SiteMap::max_orbit) {
+    // Orbits of 8 sites fill only half of such a vector.
+    if (1 << work.map.orbit_bits < Runner::width) {
+      return Compiled<Target::avx2, Kernel>::run(queue, work, kernel);
+    }
+  }
+  const Runner runner{work, kernel};
+  cpu::parallel_for(queue, work.groups_per_parity * work.parities, Runner::run, &runner);
+}
+
+}  // namespace quarkline

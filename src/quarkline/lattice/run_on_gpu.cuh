@@ -1,0 +1,64 @@
+#pragma once
+
+#include <algorithm>
+
+#include "quarkline/device/cuda/launch.cuh"
+#include "quarkline/lattice/thread_site.cuh"
+#include "quarkline/lattice/work.hpp"
+
+namespace quarkline {
+
+/// Sites run along x of a block and tiles of columns along y. Consecutive blocks take the other
+/// columns of the same sites, which then find their links in the cache.
+template <class Variant, class Kernel>
+__global__ void __maxnreg__(registers_of<Variant>)
+    run_threads(const __grid_constant__ Work work, const __grid_constant__ Kernel kernel,
+                unsigned column_blocks) {
+  using Site = ThreadSite<typename Variant::Real>;
+  using Result = decltype(kernel(Variant{}, std::declval<Site>()));
+  constexpr int tile = tile_of<Variant>;
+  const unsigned site_block = column_blocks == 1 ? blockIdx.x : blockIdx.x / column_blocks;
+  const unsigned position = site_block * blockDim.x + threadIdx.x;
+  const int column = ((blockIdx.x - site_block * column_blocks) * blockDim.y + threadIdx.y) * tile;
+  const bool active = position < work.list.sites && column < work.columns;
+  cuda::wait_for_earlier_kernels();
+  const unsigned index =
+      work.list.packets == nullptr || !active
+          ? position
+          : work.list.packets[position / gpu_packet_sites] + position % gpu_packet_sites;
+  const Site site(work.map, index, work.first_parity + blockIdx.y, column);
+
+  if constexpr (std::is_void_v<Result>) {
+    if (active) kernel(Variant{}, site);
+  } else {
+    Result values{};
+    if (active) values = kernel(Variant{}, site);
+    const Reduction& reduction = work.reduction;
+    const unsigned warp = position / cuda::warp_size;
+    if (reduction.partials == nullptr || warp >= work.groups_per_parity) return;
+    constexpr int count = std::tuple_size_v<Result>;
+    double* partials = reduction.partials + blockIdx.y * work.groups_per_parity + warp;
+    QL_UNROLL
+    for (int k = 0; k < count; ++k) {
+      const auto total = cuda::combine_in_warp(values[k], combine_of<Kernel>);
+      const int value = column * (count / tile) + k;
+      if (position % cuda::warp_size == 0 && value < reduction.values) {
+        partials[std::size_t(value) * reduction.groups] = total;
+      }
+    }
+  }
+}
+
+template <Target, class Variant, class Kernel>
+void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
+  const auto blocks = [](int items, int per_block) { return (items + per_block - 1) / per_block; };
+  const int tiles = blocks(work.columns, tile_of<Variant>);
+  const int column_blocks = blocks(tiles, 4);
+  const int rows = blocks(tiles, column_blocks);
+  const int sites = rows == 1 ? 128 : 64;
+  const dim3 grid(blocks(work.list.sites, sites) * column_blocks, work.parities);
+  cuda::launch<run_threads<Variant, Kernel>>(queue, grid, dim3(sites, rows), work, kernel,
+                                             unsigned(column_blocks));
+}
+
+}  // namespace quarkline

@@ -1,0 +1,141 @@
+#pragma once
+
+#include <cstring>
+
+#include "quarkline/algebra/tensor.hpp"
+#include "quarkline/lattice/site_map.hpp"
+
+namespace quarkline {
+
+/// The sites in the lanes of a CPU vector: lane l holds the site with index `index` XOR l. Records
+/// are stored in blocks of sites, with the same number of each site side by side.
+template <class Real, int Width>
+class VectorSite {
+ public:
+  using Number = Lanes<Real, Width>;
+  using Integer = Lanes<std::int32_t, Width>;
+  template <class T, std::size_t Count>
+  using Record = std::array<Lanes<T, Width>, Count>;
+
+  const SiteMap* map;
+  unsigned index;
+  int parity;
+  int column;  ///< The first of the columns that the kernel is to work on.
+
+  /// Within this rank's box. Only for the site that a kernel is given, not one it has stepped to.
+  [[nodiscard]] QL_INLINE Integer coordinate(int mu) const {
+    Integer x;
+    std::memcpy(&x, &map->translations[mu][member()], sizeof(x));
+    x += map->first_members[parity][index >> map->orbit_bits][mu];
+    return x >= map->extents[mu] ? x - map->extents[mu] : x;
+  }
+
+  /// The neighbour at a distance of 1, -1, 3 or -3, wrapping around this rank's box.
+  [[nodiscard]] QL_INLINE VectorSite step(int mu, int distance) const {
+    const SiteMap::Orbit& orbit = map->orbits[parity][index >> map->orbit_bits];
+    return {map, orbit.steps[step_slot(mu, distance)] ^ member(), parity ^ 1, column};
+  }
+
+  /// Puts into lane order what was read at a neighbour, or computed from it alone.
+  template <int Size>
+  [[nodiscard]] QL_INLINE Tensor<Number, Size> aligned(const Tensor<Number, Size>& value) const {
+    using Order = decltype(Number{} < Number{});
+    Order order{};
+    QL_UNROLL
+    for (int l = 0; l < Width; ++l) order[l] = l;
+    order ^= static_cast<Scalar<Order>>(index % Width);
+    // Narrow vectors have no cheap variable permutation, so they skip it where they can.
+    if (sizeof(Number) <= 16 && index % Width == 0) return value;
+    return Tensor<Number, Size>::from([&](int i) {
+      return Complex<Number>{permuted(value[i].re, order), permuted(value[i].im, order)};
+    });
+  }
+
+  /// This site's record of Count numbers, in storage order.
+  template <class T, int Count>
+  QL_INLINE Record<T, Count> read(const std::byte* records) const {
+    return read_part<T, Count, Count>(records, 0);
+  }
+
+  template <class T, std::size_t Count>
+  QL_INLINE void write(std::byte* records, const Record<T, Count>& values) const {
+    write_part<T, Count>(records, 0, values);
+  }
+
+  /// Count words of a record of Total, which the running kernel does not write.
+  template <int Total, int First, int Count>
+  QL_INLINE Record<std::uint32_t, Count> read_words(const std::byte* records) const {
+    return read_part<std::uint32_t, Total, Count>(records, First);
+  }
+
+  template <int Total, std::size_t Count>
+  QL_INLINE void write_words(std::byte* records, int first,
+                             const Record<std::uint32_t, Count>& words) const {
+    write_part<std::uint32_t, Total>(records, first, words);
+  }
+
+  /// Reads plain records that lie `stride` bytes apart, one for each wanted lane; zero for others.
+  template <class T, int Count>
+  QL_INLINE static Record<T, Count> gather(const std::byte* records, std::size_t stride,
+                                           const Integer& slot, const Integer& wanted) {
+    Record<T, Count> values{};
+    QL_ROLLED
+    for (int l = 0; l < Width; ++l) {
+      if (wanted[l] == 0) continue;
+      const auto* record = reinterpret_cast<const T*>(records + slot[l] * stride);
+      for (int i = 0; i < Count; ++i) reinterpret_cast<T*>(&values[i])[l] = record[i];
+    }
+    return values;
+  }
+
+  template <class T, std::size_t Count>
+  QL_INLINE static void scatter(std::byte* records, std::size_t stride, const Integer& slot,
+                                const Integer& wanted, const Record<T, Count>& values) {
+    QL_ROLLED
+    for (int l = 0; l < Width; ++l) {
+      if (wanted[l] == 0) continue;
+      auto* record = reinterpret_cast<T*>(records + slot[l] * stride);
+      for (std::size_t i = 0; i < Count; ++i) record[i] = reinterpret_cast<const T*>(&values[i])[l];
+    }
+  }
+
+ private:
+  /// A cache line of doubles or singles.
+  template <class T>
+  static constexpr std::size_t block = sizeof(T) == 8 ? 8 : 16;
+
+  [[nodiscard]] QL_INLINE unsigned member() const { return index & ((1U << map->orbit_bits) - 1); }
+
+  template <class T, int Total>
+  [[nodiscard]] QL_INLINE std::size_t offset(int number) const {
+    const std::size_t first = index & ~(Width - 1U);
+    return ((first / block<T> * Total + number) * block<T> + first % block<T>)*sizeof(T);
+  }
+
+  template <class T, int Total, int Count>
+  QL_INLINE Record<T, Count> read_part(const std::byte* records, int first) const {
+    const auto* from = reinterpret_cast<const Lanes<T, Width>*>(records + offset<T, Total>(first));
+    Record<T, Count> values;
+    QL_UNROLL
+    for (int i = 0; i < Count; ++i) values[i] = from[i * (block<T> / Width)];
+    return values;
+  }
+
+  template <class T, int Total, std::size_t Count>
+  QL_INLINE void write_part(std::byte* records, int first, const Record<T, Count>& values) const {
+    auto* to = reinterpret_cast<Lanes<T, Width>*>(records + offset<T, Total>(first));
+    QL_UNROLL
+    for (std::size_t i = 0; i < Count; ++i) to[i * (block<T> / Width)] = values[i];
+  }
+
+  template <class Order>
+  QL_INLINE static Number permuted(const Number& x, const Order& order) {
+#ifdef __clang__
+    return __builtin_shufflevector(x, order);
+#else
+    return __builtin_shuffle(x, order);
+#endif
+  }
+};
+
+}  // namespace quarkline
