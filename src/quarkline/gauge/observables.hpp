@@ -16,4 +16,7 @@ Plaquette plaquette(const GaugeField& links);
 /// The mean of Re tr U / 3.
 double link_trace(const GaugeField& links);
 
+/// The clover field strength (Q - Q^+) / 8, trace kept, in the planes xy, xz, yz, xt, yt, zt.
+Field field_strength(const GaugeField& links);
+
 }  // namespace quarkline
