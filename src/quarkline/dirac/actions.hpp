@@ -1,22 +1,12 @@
 #pragma once
 
 #include "quarkline/dirac/dirac.hpp"
+#include "quarkline/dirac/link_format.hpp"
 #include "quarkline/gauge/gauge_field.hpp"
 
 // docs/conventions.md defines each operator.
 
 namespace quarkline {
-
-/// How an operator stores its links. Both give results that are accurate to the precision in use.
-enum class LinkFormat : std::uint8_t {
-  compressed,  ///< Two rows of a unitary link, and no more bits than the precision needs.
-  full,        ///< All 18 numbers at 64, 32 or 16 bits. Links need not be unitary.
-};
-inline constexpr std::array all_link_formats{LinkFormat::compressed, LinkFormat::full};
-
-constexpr std::string_view name(LinkFormat format) {
-  return format == LinkFormat::compressed ? "compressed" : "full";
-}
 
 struct WilsonOptions {
   double mass = 0;

@@ -20,18 +20,19 @@ class Dirac : public LinearOperator {
 
   /// The even-odd Schur complement A - c^2 H A^-1 H. For staggered types it is multiplied by 2m,
   /// which makes it the positive operator 4m^2 - H^2.
-  [[nodiscard]] LinearOperator schur(Sites parity = Sites::even) const;
+  [[nodiscard]] LinearOperator schur(Sites parity = Sites::even,
+                                     Caller caller = Caller::current()) const;
 
   /// Whether A has an inverse, so that M x = b can be solved through schur().
   [[nodiscard]] bool reducible() const;
   /// The right-hand side of the even Schur system for M x = b.
-  [[nodiscard]] Field reduce(const Field& b) const;
+  [[nodiscard]] Field reduce(const Field& b, Caller caller = Caller::current()) const;
   /// Fills in the odd sites of x from its even sites.
-  void reconstruct(Field& x, const Field& b) const;
+  void reconstruct(Field& x, const Field& b, Caller caller = Caller::current()) const;
   /// The residual of the Schur system over that of M x = b.
   [[nodiscard]] double schur_scale() const;
 
-  /// The bytes of links and clover terms that one hop reads for each site that it writes.
+  /// The bytes of links that one hop reads for each site that it writes.
   [[nodiscard]] int link_bytes(Precision precision) const;
 
  private:

@@ -2,17 +2,9 @@
 
 #include <memory>
 
-#include "quarkline/lattice/field.hpp"
+#include "quarkline/lattice/blas.hpp"
 
 namespace quarkline {
-
-class DeviceSums;
-
-/// Asks an operator for <with, out> and |out|^2 as it writes `out`, which saves a pass.
-struct Overlap {
-  const Field* with = nullptr;
-  DeviceSums* result = nullptr;  ///< Three for each column: real part, imaginary part, norm.
-};
 
 /// A linear map of batches of any size and precision. Copies share the map.
 class LinearOperator {
@@ -21,6 +13,8 @@ class LinearOperator {
     FieldKind kind = FieldKind::spinor;
     Sites sites = Sites::all;
     bool positive = false;  ///< Hermitian with no negative eigenvalue, so that CG applies.
+    bool replayable =
+        false;  ///< After its first use it only queues kernels, so a graph can hold it.
   };
 
   /// What a new operator implements. Its arguments have been checked.

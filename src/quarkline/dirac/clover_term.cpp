@@ -1,0 +1,49 @@
+#include "quarkline/dirac/clover_term.hpp"
+
+#include <algorithm>
+
+#include "quarkline/dirac/clover_kernels.hpp"
+#include "quarkline/gauge/observables.hpp"
+#include "quarkline/lattice/launch.hpp"
+
+namespace quarkline {
+namespace {
+
+constexpr int chiralities = 2;
+constexpr double worst_condition = 1e4;
+
+/// Allocates for entries up to `largest`, and says how the kernel is to fill it.
+BuildClover::Output prepare(PackedClover& clover, const Lattice& lattice, double largest) {
+  clover.unit = largest / fixed_point_one;
+  BuildClover::Output output{.scale = reciprocal_or_zero(largest)};
+  for (const Precision precision : all_precisions) {
+    with_storage(precision, [&]<class S>(S) {
+      clover.packed(precision) = PackedField(lattice, CloverView::site_words<S>);
+    });
+    output.by_precision.at(static_cast<std::size_t>(precision)) = clover.view(precision);
+  }
+  return output;
+}
+
+}  // namespace
+
+void PackedClover::multiply(Field& field) const {
+  launch(field, MultiplyByClover{{}, view(Precision::f64), unit, field.view()});
+}
+
+CloverTerm::CloverTerm(const GaugeField& links, double diagonal, double csw) {
+  const Field strength = field_strength(links);
+  const Range all_blocks(links.lattice(), Sites::all, chiralities);
+  BuildClover build{.strength = strength.view(), .diagonal = diagonal, .csw = csw};
+  const std::vector<double> sizes = reduce(all_blocks, build);
+  const auto size = [&](int i) { return std::max(sizes[i], sizes[i + BuildClover::results]); };
+
+  build.outputs[0] = prepare(matrix, links.lattice(), size(0));
+  if (size(0) * std::max(size(1), size(2)) < worst_condition) {
+    inverse = PackedClover{};
+    build.outputs[1] = prepare(*inverse, links.lattice(), size(1));
+  }
+  launch(all_blocks, build);
+}
+
+}  // namespace quarkline

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "quarkline/algebra/fixed_point.hpp"
+#include "quarkline/lattice/access.hpp"
+
+namespace quarkline {
+
+/// A Hermitian 6x6 matrix: its diagonal, two to a complex number, then the entries below it.
+template <class N>
+struct HermitianBlock {
+  Tensor<N, 18> numbers;
+
+  QL_INLINE static constexpr int below(int i, int j) { return 3 + i * (i - 1) / 2 + j; }
+  [[nodiscard]] QL_INLINE N diagonal(int i) const {
+    return i % 2 == 0 ? numbers[i / 2].re : numbers[i / 2].im;
+  }
+
+  QL_INLINE friend HalfSpinor<N> operator*(const HermitianBlock& a, const HalfSpinor<N>& v) {
+    auto result = HalfSpinor<N>::from([&](int i) { return a.diagonal(i) * v[i]; });
+    QL_UNROLL
+    for (int i = 1; i < 6; ++i) {
+      QL_UNROLL
+      for (int j = 0; j < 5; ++j) {
+        if (j >= i) continue;
+        result[i] = add_product(result[i], a.numbers[below(i, j)], v[j]);
+        result[j] = add_product(result[j], conj(a.numbers[below(i, j)]), v[i]);
+      }
+    }
+    return result;
+  }
+};
+
+/// The clover term or its inverse: one block for each chirality.
+struct CloverView {
+  template <class Storage, int Bytes = sizeof(typename Storage::Stored)>
+  using Packing = FixedPoint<Bytes == 2 ? 16 : 8 * (Bytes - 1), 18>;
+  /// Rounded up to whole chunks of 16 bytes.
+  template <class Storage>
+  static constexpr int site_words = (2 * Packing<Storage>::words + 3) / 4 * 4;
+
+  FieldView words;  ///< Null for none.
+
+  /// Multiplies each spinor, up to the unit of the fixed-point numbers.
+  template <class Storage, class Site, std::size_t Tile>
+  QL_INLINE void multiply(const Site& site,
+                          std::array<Spinor<NumberOf<Site>>, Tile>& spinors) const {
+    using N = NumberOf<Site>;
+    constexpr int count = Packing<Storage>::words;
+    static_for<2>([&](auto chirality) {
+      const HermitianBlock<N> block{Packing<Storage>::template decode<N>(
+          site.template read_words<site_words<Storage>, chirality.value * count, count>(
+              records(words, site, 0)))};
+      QL_UNROLL
+      for (auto& psi : spinors) {
+        const auto half =
+            block * HalfSpinor<N>::from([&](int i) { return psi[6 * chirality + i]; });
+        psi.set_row(2 * chirality, half.row(0));
+        psi.set_row(2 * chirality + 1, half.row(1));
+      }
+    });
+  }
+};
+
+}  // namespace quarkline

@@ -1,0 +1,11 @@
+#include "quarkline/dirac/clover_kernels.hpp"
+#include "quarkline/dirac/pack_links_kernel.hpp"
+#include "quarkline/lattice/instantiate.hpp"
+
+namespace quarkline {
+
+template struct Compiled<this_target, PackLinks>;
+template struct Compiled<this_target, BuildClover>;
+template struct Compiled<this_target, MultiplyByClover>;
+
+}  // namespace quarkline

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "quarkline/dirac/link_view.hpp"
+
+namespace quarkline {
+
+/// Multiplies in the boundary phases and staggered signs, and encodes. Columns are link slots.
+struct PackLinks {
+  CodecChoice codecs;
+  LinkRole role;
+  FieldView ahead;
+  FieldView behind;
+  FieldView packed;
+  int distance;
+  double scale;
+  std::array<Complex<double>, dimensions> phases;
+
+  template <class LinkCodec>
+  struct Variant {
+    using Real = double;
+    using Codec = LinkCodec;
+  };
+
+  void select_variant(const auto& body) const {
+    codecs.select([&]<class C>(C) {
+      choose<Variant<typename C::Wilson>, Variant<typename C::Fat>, Variant<typename C::Naik>>(
+          role, body);
+    });
+  }
+
+  /// MILC's signs: eta_t = 1, eta_x = (-1)^t, eta_y = (-1)^(t+x), eta_z = (-1)^(t+x+y).
+  template <class Site>
+  QL_INLINE static NumberOf<Site> eta(const Site& site, int mu) {
+    auto exponent = site.coordinate(time_direction);
+    for (int nu = 0; nu < mu; ++nu) exponent += site.coordinate(nu);
+    return convert<double>(1 - 2 * (exponent & 1));
+  }
+
+  template <class V, class Site>
+  QL_INLINE void operator()(V, const Site& site) const {
+    using N = NumberOf<Site>;
+    const int mu = site.column / 2;
+    const bool forward = site.column == step_slot(mu, 1);
+    auto u = broadcast<N>(scale) * load<Links>(forward ? ahead : behind, site, mu);
+    if (role != LinkRole::wilson && mu != time_direction) u = eta(site, mu) * u;
+
+    const int extent = site.map->global_extents[mu];
+    const auto x = global_coordinate(site, mu);
+    const auto reach = distance + (forward ? x : extent - 1 - x);
+    // Three hops can cross an extent of 2 twice.
+    QL_ROLLED
+    for (int crossings = 1; crossings <= 2; ++crossings) {
+      u = where(reach >= crossings * extent, spread<N>(phases[mu]) * u, u);
+    }
+    constexpr int count = V::Codec::Packing::words;
+    site.template write_words<LinkView::per_site * count>(
+        records(packed, site, 0), site.column * count, V::Codec::encode(u, reach >= extent));
+  }
+};
+
+}  // namespace quarkline

@@ -1,0 +1,52 @@
+#include "quarkline/dirac/packed_links.hpp"
+
+#include <algorithm>
+#include <numbers>
+
+#include "quarkline/dirac/pack_links_kernel.hpp"
+#include "quarkline/gauge/transport.hpp"
+#include "quarkline/lattice/blas.hpp"
+#include "quarkline/lattice/launch.hpp"
+
+namespace quarkline {
+namespace {
+
+/// No real or imaginary part exceeds this, with or without its boundary phase.
+double bound_on_entries(const GaugeField& links, const BoundaryPhases& boundary) {
+  const bool rotates = std::ranges::any_of(boundary, [](auto phase) { return phase.imag() != 0; });
+  const double largest = std::ranges::max(largest_entry(links));
+  if (!std::isfinite(largest)) throw InputError("the smeared links are not finite");
+  return rotates ? std::numbers::sqrt2 * largest : largest;
+}
+
+}  // namespace
+
+PackedLinks::PackedLinks(const GaugeField& links, LinkRole role, LinkFormat format,
+                         const BoundaryPhases& boundary, double size) {
+  if (format == LinkFormat::full || role == LinkRole::fat) size = bound_on_entries(links, boundary);
+  unit_ = size / fixed_point_one;
+  const int distance = role == LinkRole::naik ? 3 : 1;
+  const GaugeField behind = links_behind(links, distance);
+  PackLinks pack{.role = role,
+                 .ahead = links.view(),
+                 .behind = behind.view(),
+                 .distance = distance,
+                 .scale = reciprocal_or_zero(size)};
+  for (int mu = 0; mu < dimensions; ++mu) {
+    const std::complex<double> phase = boundary.at(mu);
+    const std::complex<double> twist = phase * phase * phase / fixed_point_one;
+    pack.phases.at(mu) = {phase.real(), phase.imag()};
+    twists_.at(mu) = {twist.real(), twist.imag()};
+  }
+  for (const Precision precision : all_precisions) {
+    pack.codecs = {precision, format};
+    pack.select_variant([&]<class V>(V) {
+      packed_(precision) =
+          PackedField(links.lattice(), LinkView::per_site * V::Codec::Packing::words);
+    });
+    pack.packed = packed_(precision).view();
+    launch({links.lattice(), Sites::all, LinkView::per_site}, pack);
+  }
+}
+
+}  // namespace quarkline

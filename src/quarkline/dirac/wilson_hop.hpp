@@ -1,0 +1,45 @@
+#pragma once
+
+#include "quarkline/algebra/gamma.hpp"
+#include "quarkline/dirac/clover_view.hpp"
+#include "quarkline/dirac/hop_kernel.hpp"
+
+namespace quarkline {
+
+/// H psi(x) = sum_mu (1 - gamma_mu) U_mu(x) psi(x + mu) + (1 + gamma_mu) U_mu(x - mu)^+ psi(x - mu)
+struct WilsonHop {
+  static constexpr int size = 12;
+  static constexpr int face_size = 6;
+  static constexpr bool has_clover = true;
+  using Tiles = std::integer_sequence<int, 2>;
+
+  LinkView links;
+  Coefficient gamma_sign;  ///< -1, or 1 for the dagger.
+  CloverView clover_on_hop;
+  CloverView clover_on_x;
+
+  /// All that a hop needs of its neighbour.
+  template <int Mu, int Direction, class N>
+  QL_INLINE HalfSpinor<N> face(const Spinor<N>& psi) const {
+    return project<Mu>(psi, sign<Direction, N>());
+  }
+
+  template <class V, class Site, class Sums>
+  QL_INLINE void add_hops(Sums& sums, const Site& site, const auto& neighbour) const {
+    for_each_direction([&]<int Mu, int Direction>(Static<Mu> mu, Static<Direction> direction) {
+      const auto u = links.along<typename V::Wilson, Mu, Direction>(site);
+      QL_UNROLL
+      for (int c = 0; c < V::tile; ++c) {
+        add_unprojected<Mu>(sums[c], transport(u, neighbour(mu, direction, c)),
+                            sign<Direction, NumberOf<Site>>());
+      }
+    });
+  }
+
+  template <int Direction, class N>
+  QL_INLINE N sign() const {
+    return Direction > 0 ? gamma_sign.as<N>() : -gamma_sign.as<N>();
+  }
+};
+
+}  // namespace quarkline
