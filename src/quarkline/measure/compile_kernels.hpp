@@ -1,0 +1,9 @@
+#include "quarkline/lattice/instantiate.hpp"
+#include "quarkline/measure/measure_kernels.hpp"
+
+namespace quarkline {
+
+template struct Compiled<this_target, FillPointSource>;
+template struct Compiled<this_target, SiteNorms>;
+
+}  // namespace quarkline

@@ -1,0 +1,123 @@
+#include "quarkline/solve/krylov.hpp"
+
+#include <algorithm>
+
+#include "quarkline/lattice/launch.hpp"
+#include "quarkline/solve/krylov_kernels.hpp"
+
+namespace quarkline {
+namespace {
+
+using Coefficients = std::vector<std::complex<double>>;
+
+constexpr int iterations_per_graph = 4;
+
+/// A power of two that brings a norm to between 128 and 256: a point source then has room to grow
+/// in 16 bits, and a source spread over 10^9 numbers still has room to shrink.
+double scale_for(double norm) { return std::ldexp(128, -std::ilogb(norm)); }
+
+}  // namespace
+
+Krylov::Krylov(const LinearOperator& op, Precision precision, int columns)
+    : op_(op),
+      columns_(columns),
+      r_(Field::uninitialised(op.lattice(), op.shape(precision, columns))),
+      p_(new_vector()),
+      ap_(new_vector()),
+      of_r_(new_sums()),
+      of_ap_(new_sums()),
+      x_(op.lattice(), op.shape(precision == Precision::f16 ? Precision::f32 : precision, columns)),
+      notes_(op.lattice().context().queue(), columns * sizeof(StepNotes)),
+      scales_(columns) {}
+
+Field Krylov::new_vector() const { return Field::uninitialised(r_.lattice(), r_.shape()); }
+
+DeviceSums Krylov::new_sums() const { return {r_.lattice(), r_.columns(), Overlap::per_column}; }
+
+KrylovState Krylov::state() const {
+  return {.format = format_of(r_),
+          .x = x_.view(),
+          .r = r_.view(),
+          .p = p_.view(),
+          .ap = ap_.view(),
+          .of_r = reinterpret_cast<const OverlapSums*>(of_r_.data()),
+          .of_ap = reinterpret_cast<const OverlapSums*>(of_ap_.data()),
+          .notes = notes_.data<StepNotes>()};
+}
+
+void Krylov::load_residual(const Field& residual, std::span<const double> norms) {
+  std::ranges::transform(norms, scales_.begin(), scale_for);
+  Field r = active(r_);
+  axpby_mixed(Coefficients(scales_.begin(), scales_.end()), residual, Coefficients(columns_), r);
+}
+
+void Krylov::restart(const Field& residual, std::span<const double> norms) {
+  load_residual(residual, norms);
+  Field p = active(p_);
+  assign(p, active(r_));
+  adopt_residual();
+}
+
+std::vector<double> Krylov::advance(int iterations) {
+  while (iterations > 0) {
+    if (!has_run_ || !op_.traits().replayable || iterations < iterations_per_graph) {
+      iterate();
+      has_run_ = true;
+      --iterations;
+      continue;
+    }
+    if (!replay_) {
+      replay_ = r_.context().queue().capture([this] {
+        for (int i = 0; i < iterations_per_graph; ++i) iterate();
+      });
+    }
+    replay_();
+    iterations -= iterations_per_graph;
+  }
+  const std::vector<double> sums = of_r_.read();
+  std::vector<double> norms(columns_);
+  for (int c = 0; c < columns_; ++c)
+    norms[c] = std::sqrt(sums[Overlap::per_column * c + 2]) / scales_[c];
+  return norms;
+}
+
+void Krylov::hand_over(Field& solution) {
+  Field x = active(x_);
+  const std::vector<double> sizes = largest_entry(x);
+  Coefficients weights(columns_);
+  for (int c = 0; c < columns_; ++c) weights[c] = std::isfinite(sizes[c]) ? 1 / scales_[c] : 0;
+  axpby_mixed(weights, x, Coefficients(columns_, 1), solution);
+  set_zero(x);
+}
+
+std::vector<double> Krylov::replace_residual(const Field& residual, std::span<const double> norms) {
+  Coefficients old_scales(scales_.begin(), scales_.end());
+  Coefficients rescale(columns_);
+  for (int c = 0; c < columns_; ++c) rescale[c] = scale_for(norms[c]) / scales_[c];
+
+  Field difference = active(r_);
+  axpby_mixed(old_scales, residual, Coefficients(columns_, -1), difference);
+  std::vector<double> drifts = norm2(difference);
+  for (int c = 0; c < columns_; ++c) drifts[c] = std::sqrt(drifts[c]) / scales_[c];
+
+  // Both methods end an iteration with p = r + ..., so p takes the same correction as r.
+  Field p = active(p_);
+  axpby(rescale, difference, rescale, p);
+  load_residual(residual, norms);
+  adopt_residual();
+  return drifts;
+}
+
+void Krylov::drop(int column) {
+  const int last = --columns_;
+  for (const Field* field : {&r_, &p_}) {
+    Field place = field->slice(column);
+    if (column != last) assign(place, field->slice(last));
+  }
+  scales_[column] = scales_[last];
+  scales_.pop_back();
+  has_run_ = false;
+  replay_ = nullptr;
+}
+
+}  // namespace quarkline

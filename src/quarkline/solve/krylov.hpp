@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "quarkline/dirac/linear_operator.hpp"
+
+namespace quarkline {
+
+struct KrylovState;
+
+/// A Krylov iteration for A x = r on a batch, in one precision. It holds each column scaled to a
+/// fixed norm, so that no source is too large or too small for 16 bits; callers never see that.
+class Krylov {
+ public:
+  Krylov(const LinearOperator& op, Precision precision, int columns);
+  Krylov(const Krylov&) = delete;
+  Krylov& operator=(const Krylov&) = delete;
+  virtual ~Krylov() = default;
+
+  /// Starts afresh from x = 0. `norms` are those of the residual's columns.
+  void restart(const Field& residual, std::span<const double> norms);
+  /// Queues iterations, and returns the norms of the iterated residuals after them.
+  std::vector<double> advance(int iterations);
+  /// Adds x to the solution, except in columns that are not finite, and sets x to zero.
+  void hand_over(Field& solution);
+  /// Goes on from the true residual. Returns how far the iterated one had drifted from it.
+  std::vector<double> replace_residual(const Field& residual, std::span<const double> norms);
+  /// Drops a column by moving the last into its place. replace_residual() or restart() must follow.
+  void drop(int column);
+
+ protected:
+  /// Queues one iteration.
+  virtual void iterate() = 0;
+  /// Brings the sums, and p if need be, in line with a new r.
+  virtual void adopt_residual() = 0;
+
+  [[nodiscard]] Field active(const Field& field) const { return field.slice(0, columns_); }
+  [[nodiscard]] Field new_vector() const;
+  [[nodiscard]] DeviceSums new_sums() const;
+  [[nodiscard]] KrylovState state() const;
+
+  LinearOperator op_;
+  int columns_;
+  Field r_;
+  Field p_;
+  Field ap_;
+  DeviceSums of_r_;
+  DeviceSums of_ap_;
+
+ private:
+  void load_residual(const Field& residual, std::span<const double> norms);
+
+  Field x_;
+  Buffer notes_;
+  std::vector<double> scales_;
+  bool has_run_ = false;
+  std::function<void()> replay_;
+};
+
+std::unique_ptr<Krylov> make_cg(const LinearOperator& op, Precision precision, int columns);
+std::unique_ptr<Krylov> make_bicgstab(const LinearOperator& op, Precision precision, int columns);
+
+}  // namespace quarkline

@@ -1,0 +1,134 @@
+#pragma once
+
+#include "quarkline/lattice/access.hpp"
+
+// The vector updates of CG and BiCGStab, fused into as few passes as their dependencies allow. Each
+// works out its coefficients from sums on the device, so an iteration never waits for the host. A
+// coefficient with a zero denominator is zero, which freezes a column that has nothing left to do.
+
+namespace quarkline {
+
+/// One column of an Overlap's result.
+struct OverlapSums {
+  Complex<double> product;
+  double norm;
+};
+
+/// What one kernel of an iteration leaves for the next.
+struct StepNotes {
+  Complex<double> alpha;
+  double previous_norm;
+};
+
+/// The fields and sums that both methods have.
+struct KrylovState {
+  FormatChoice format;
+  FieldView x;
+  FieldView r;
+  FieldView p;
+  FieldView ap;
+  const OverlapSums* of_r;
+  const OverlapSums* of_ap;
+  StepNotes* notes;
+
+  void select_variant(const auto& body) const { format.among_fermions(body); }
+
+  /// The solution is summed in the arithmetic's precision: halves would lose too much of it.
+  template <class F>
+  using Solution = Format<Storage<typename F::Real, typename F::Real>, F::size>;
+
+  template <class N, int Size>
+  QL_INLINE static std::array<N, 3> overlap(const Tensor<N, Size>& a, const Tensor<N, Size>& b) {
+    const Complex<N> product = dot(a, b);
+    return {product.re, product.im, norm2(b)};
+  }
+};
+
+/// r -= alpha A p, with alpha = |r|^2 / <p, A p>. Returns <old r, r> and |r|^2.
+struct CgResidual : KrylovState {
+  template <class F, class Site>
+  QL_INLINE auto operator()(F, const Site& site) const {
+    const int c = site.column;
+    const double alpha = of_r[c].norm * reciprocal_or_zero(of_ap[c].product.re);
+    const auto old = load<F>(r, site, c);
+    const auto next =
+        rounded<typename F::Stored>(old - broadcast<NumberOf<Site>>(alpha) * load<F>(ap, site, c));
+    store<F>(r, site, c, next);
+    if (site.index == 0) notes[c] = {{alpha, 0}, of_r[c].norm};
+    return overlap(old, next);
+  }
+};
+
+/// x += alpha p, and p = r + beta p. Polak and Ribiere's beta copes best with rounding.
+struct CgDirection : KrylovState {
+  template <class F, class Site>
+  QL_INLINE void operator()(F, const Site& site) const {
+    using N = NumberOf<Site>;
+    const int c = site.column;
+    const double change = of_r[c].norm - of_r[c].product.re;
+    const double beta =
+        (change > 0 ? change : of_r[c].norm) * reciprocal_or_zero(notes[c].previous_norm);
+    const auto old = load<F>(p, site, c);
+    const auto direction = load<F>(r, site, c) + broadcast<N>(beta) * old;
+    store<Solution<F>>(x, site, c,
+                       load<Solution<F>>(x, site, c) + broadcast<N>(notes[c].alpha.re) * old);
+    store<F>(p, site, c, direction);
+  }
+};
+
+struct BicgstabState : KrylovState {
+  FieldView shadow;
+  FieldView as;
+  const OverlapSums* of_as;
+
+  /// <A s, s> / |A s|^2
+  [[nodiscard]] QL_INLINE Complex<double> omega(int c) const {
+    return reciprocal_or_zero(of_as[c].norm) * conj(of_as[c].product);
+  }
+};
+
+/// s = r - alpha A p, in the place of r, with alpha = <shadow, r> / <shadow, A p>.
+struct BicgstabHalfStep : BicgstabState {
+  template <class F, class Site>
+  QL_INLINE void operator()(F, const Site& site) const {
+    const int c = site.column;
+    const Complex<double> alpha = quotient_or_zero(of_r[c].product, of_ap[c].product);
+    store<F>(
+        r, site, c,
+        add_product(load<F>(r, site, c), spread<NumberOf<Site>>(-alpha), load<F>(ap, site, c)));
+    if (site.index == 0) notes[c].alpha = alpha;
+  }
+};
+
+/// x += alpha p + omega s, and r = s - omega A s. Returns <shadow, r> and |r|^2.
+struct BicgstabResidual : BicgstabState {
+  template <class F, class Site>
+  QL_INLINE auto operator()(F, const Site& site) const {
+    using N = NumberOf<Site>;
+    const int c = site.column;
+    const Complex<N> w = spread<N>(omega(c));
+    const auto s = load<F>(r, site, c);
+    const auto next = rounded<typename F::Stored>(add_product(s, -w, load<F>(as, site, c)));
+    const auto sums = overlap(load<F>(shadow, site, c), next);
+    const auto moved =
+        add_product(load<Solution<F>>(x, site, c), spread<N>(notes[c].alpha), load<F>(p, site, c));
+    store<Solution<F>>(x, site, c, add_product(moved, w, s));
+    store<F>(r, site, c, next);
+    return sums;
+  }
+};
+
+/// p = r + beta (p - omega A p), with beta = <shadow, r> / (omega <shadow, A p>).
+struct BicgstabDirection : BicgstabState {
+  template <class F, class Site>
+  QL_INLINE void operator()(F, const Site& site) const {
+    using N = NumberOf<Site>;
+    const int c = site.column;
+    const Complex<double> w = omega(c);
+    const Complex<double> beta = quotient_or_zero(of_r[c].product, w * of_ap[c].product);
+    const auto kept = add_product(load<F>(p, site, c), spread<N>(-w), load<F>(ap, site, c));
+    store<F>(p, site, c, add_product(load<F>(r, site, c), spread<N>(beta), kept));
+  }
+};
+
+}  // namespace quarkline

@@ -1,0 +1,262 @@
+#include "quarkline/solve/reliable.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <utility>
+
+#include "quarkline/solve/krylov.hpp"
+
+namespace quarkline {
+namespace {
+
+double knob(const char* name, double value) {
+  const char* s = std::getenv(name);
+  return s ? std::atof(s) : value;
+}
+const double update_after_fall = knob("QL_DELTA", 0.1);
+const int update_after_iterations = knob("QL_EVERY", 500);
+constexpr int most_iterations_unwatched = 32;
+/// The iterated residual is no longer trusted once it is this far from the true one, relatively.
+const double largest_drift = knob("QL_DRIFT", 0.5);
+constexpr int most_setbacks = 4;
+/// BiCGStab may wander for ever; CG on a regular operator always gets there.
+constexpr int bicgstab_patience = 1000;
+constexpr double divergence = 1e8;
+/// CG in double precision gets below this, relative to the source, unless the operator is singular.
+constexpr double regular_residual = 1e-6;
+
+struct Column {
+  int index = 0;  // In the caller's batch.
+  double target = 0;
+  double first = 0;     // The norms of the true residual at the start,
+  double current = 0;   // at the last update,
+  double best = 0;      // and when it last halved.
+  double iterated = 0;  // The norm of the iterated residual now,
+  double peak = 0;      // and its largest since the last update.
+  bool due = false;
+  int best_at = 0;
+  int setbacks = 0;
+
+  [[nodiscard]] double threshold() const { return std::max(target, update_after_fall * peak); }
+};
+
+Precision cheapest_precision(const Device& device) {
+  const bool converts_halves =
+      device.backend() == Backend::cuda || device.instruction_set() != InstructionSet::baseline;
+  return converts_halves ? Precision::f16 : Precision::f32;
+}
+
+class ReliableSolver {
+ public:
+  ReliableSolver(const LinearOperator& op, Field& x, Field& b, const SolveOptions& options)
+      : op_(op), options_(options), x_(x), b_(b), r_(b.copy()) {
+    report_.columns.resize(b.columns());
+    report_.solver = options.solver;
+    report_.inner_precision =
+        options.inner_precision.value_or(cheapest_precision(b.context().device()));
+  }
+
+  SolveReport run(std::span<const double> targets) {
+    for (int c = 0; const double squared : norm2(b_)) {
+      const double norm = std::sqrt(squared);
+      columns_.push_back({.index = c,
+                          .target = targets[c],
+                          .first = norm,
+                          .current = norm,
+                          .best = norm,
+                          .iterated = norm});
+      ++c;
+    }
+    retire_finished();
+    while (!columns_.empty()) {
+      if (!krylov_) {
+        const auto make = options_.solver == Solver::cg ? make_cg : make_bicgstab;
+        krylov_ = make(op_, report_.inner_precision, count());
+        krylov_->restart(active(r_), current_norms());
+      }
+      iterate_until_update_is_due();
+      recompute_residual();
+      retire_finished();
+      if (!columns_.empty()) go_on_from_true_residual();
+    }
+    for (const auto& [a, b] : swaps_ | std::views::reverse) swap_solutions(a, b);
+    return report_;
+  }
+
+ private:
+  [[nodiscard]] int count() const { return static_cast<int>(columns_.size()); }
+  [[nodiscard]] Field active(const Field& field) const { return field.slice(0, count()); }
+
+  [[nodiscard]] std::vector<double> current_norms() const {
+    std::vector<double> norms(columns_.size());
+    std::ranges::transform(columns_, norms.begin(), &Column::current);
+    return norms;
+  }
+
+  /// How long the device can run before the first column may need attention, at its rate so far.
+  [[nodiscard]] int iterations_to_run() const {
+    double run = most_iterations_unwatched;
+    for (const Column& column : columns_) {
+      const double fall_so_far = std::max(std::log(column.first / column.iterated), 1.0);
+      const double fall_to_come = std::log(column.iterated / column.threshold());
+      if (!column.due) run = std::min(run, 0.7 * iterations_ * fall_to_come / fall_so_far);
+    }
+    const int whole = run >= 4 ? static_cast<int>(run) / 4 * 4 : 2;
+    return std::min(whole, options_.max_iterations - iterations_);
+  }
+
+  void iterate_until_update_is_due() {
+    for (Column& column : columns_) {
+      column.iterated = column.peak = column.current;
+      column.due = false;
+    }
+    const int latest =
+        iterations_ + std::min(update_after_iterations, options_.max_iterations - iterations_);
+    bool urgent = false;
+    while (!urgent && iterations_ < latest && !std::ranges::all_of(columns_, &Column::due)) {
+      const int run = iterations_to_run();
+      const std::vector<double> norms = krylov_->advance(run);
+      iterations_ += run;
+      double done = 1;
+      for (int c = 0; Column & column : columns_) {
+        column.iterated = norms[c++];
+        column.peak = std::max(column.peak, column.iterated);
+        column.due = column.iterated <= column.threshold();
+        // The batch waits for its slowest column, but not while another runs out of range.
+        urgent = urgent || !(column.iterated > 0.3 * column.threshold() &&
+                             column.iterated < 100 * column.current);
+        done = std::min(done, std::log(column.first / column.iterated) /
+                                  std::log(column.first / column.target));
+      }
+      x_.context().progress("solve", std::max(done, 0.0));
+    }
+  }
+
+  void recompute_residual() {
+    Field x = active(x_);
+    Field r = active(r_);
+    krylov_->hand_over(x);
+    op_.apply(r, x);
+    axpby(1, active(b_), -1, r);
+    ++report_.reliable_updates;
+    for (int c = 0; const double squared : norm2(r)) {
+      Column& column = columns_[c++];
+      const double before = std::exchange(column.current, std::sqrt(squared));
+      if (column.current < column.best / 2) {
+        column.best = column.current;
+        column.best_at = iterations_;
+        column.setbacks = 0;
+      } else if (!can_climb() &&
+                 (column.current == before || !(column.current < 2 * column.iterated))) {
+        ++column.setbacks;
+      }
+    }
+  }
+
+  [[nodiscard]] bool can_climb() const {
+    return !options_.inner_precision && report_.inner_precision != Precision::f64;
+  }
+
+  [[nodiscard]] bool wanders(const Column& column) const {
+    return options_.solver == Solver::bicgstab && iterations_ - column.best_at > bicgstab_patience;
+  }
+
+  [[nodiscard]] std::optional<Status> verdict(const Column& column) const {
+    if (!std::isfinite(column.first)) return Status::not_finite;
+    if (column.current <= column.target) return Status::converged;
+    if (iterations_ >= options_.max_iterations) return Status::iteration_limit;
+    const bool hopeless = !(column.current < divergence * column.first) ||
+                          column.setbacks >= most_setbacks || wanders(column);
+    if (!hopeless || (can_climb() && std::isfinite(column.current))) return std::nullopt;
+    const bool blames_operator =
+        options_.solver == Solver::cg && report_.inner_precision == Precision::f64;
+    return blames_operator && !(column.best < regular_residual * column.first) ? Status::singular
+                                                                               : Status::stagnated;
+  }
+
+  void retire_finished() {
+    for (int c = count() - 1; c >= 0; --c) {
+      const Column& column = columns_[c];
+      const std::optional<Status> status = verdict(column);
+      if (!status) continue;
+      report_.columns[column.index] = {*status, column.current, iterations_};
+      if (*status != Status::iteration_limit && !(column.current <= column.first)) {
+        Field worse_than_nothing = x_.slice(c);
+        set_zero(worse_than_nothing);
+      }
+      drop(c);
+    }
+  }
+
+  /// Keeps the active columns together at the front of every field.
+  void drop(int c) {
+    const int last = count() - 1;
+    if (krylov_) krylov_->drop(c);
+    if (c != last) {
+      for (const Field* field : {&b_, &r_}) {
+        Field place = field->slice(c);
+        assign(place, field->slice(last));
+      }
+      swap_solutions(c, last);
+      swaps_.emplace_back(c, last);
+      columns_[c] = columns_[last];
+    }
+    columns_.pop_back();
+  }
+
+  void swap_solutions(int front, int back) {
+    Field spare = r_.slice(back);
+    Field first = x_.slice(front);
+    Field second = x_.slice(back);
+    assign(spare, first);
+    assign(first, second);
+    assign(second, spare);
+  }
+
+  void go_on_from_true_residual() {
+    const std::vector<double> drifts = krylov_->replace_residual(active(r_), current_norms());
+    bool troubled = false;
+    bool lost = false;
+    for (int c = 0; const Column& column : columns_) {
+      const double drift = drifts[c++] / column.current;
+      if (c == 1 && knob("QL_TRACE", 0))
+        fmt::print(stderr, "it {} {} true {:.2e} iter {:.2e} drift {:.3f}\n", iterations_,
+                   name(report_.inner_precision), column.current / column.first,
+                   column.iterated / column.first, drift);
+      troubled = troubled || !(drift < largest_drift) || wanders(column) ||
+                 column.current > 1e3 * column.first;
+      lost = lost || !(drift < 0.9);
+    }
+    if (troubled && can_climb()) {
+      report_.inner_precision =
+          report_.inner_precision == Precision::f16 ? Precision::f32 : Precision::f64;
+      for (Column& column : columns_) column.best_at = iterations_;
+      krylov_.reset();
+    } else if (lost) {
+      krylov_->restart(active(r_), current_norms());
+    }
+  }
+
+  const LinearOperator& op_;
+  const SolveOptions& options_;
+  Field& x_;
+  Field& b_;
+  Field r_;
+  std::unique_ptr<Krylov> krylov_;
+  std::vector<Column> columns_;
+  std::vector<std::pair<int, int>> swaps_;
+  int iterations_ = 0;
+  SolveReport report_;
+};
+
+}  // namespace
+
+SolveReport solve_reliably(const LinearOperator& op, Field& x, Field& b,
+                           std::span<const double> targets, const SolveOptions& options) {
+  return ReliableSolver(op, x, b, options).run(targets);
+}
+
+}  // namespace quarkline

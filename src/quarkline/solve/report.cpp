@@ -1,0 +1,37 @@
+#include <algorithm>
+#include <cmath>
+
+#include "quarkline/solve/solve.hpp"
+
+namespace quarkline {
+
+std::string_view name(Solver solver) {
+  return std::array{"auto", "cg", "bicgstab"}.at(static_cast<std::size_t>(solver));
+}
+
+std::string_view name(Status status) {
+  return std::array{"converged", "iteration-limit", "stagnated", "singular", "not-finite"}.at(
+      static_cast<std::size_t>(status));
+}
+
+bool SolveReport::converged() const {
+  return std::ranges::all_of(columns,
+                             [](const ColumnReport& c) { return c.status == Status::converged; });
+}
+
+double SolveReport::true_residual() const {
+  double worst = 0;
+  for (const ColumnReport& column : columns) {
+    if (std::isnan(column.true_residual)) return column.true_residual;
+    worst = std::max(worst, column.true_residual);
+  }
+  return worst;
+}
+
+int SolveReport::iterations() const {
+  int most = 0;
+  for (const ColumnReport& column : columns) most = std::max(most, column.iterations);
+  return most;
+}
+
+}  // namespace quarkline
