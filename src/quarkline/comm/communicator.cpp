@@ -123,6 +123,7 @@ void Communicator::together(const std::function<void()>& step) const {
 
 void Communicator::fail(std::string_view message) const noexcept { impl_->fail(message); }
 bool Communicator::failed() const { return impl_->failed(); }
+bool Communicator::job_leaves_together() { return all_ranks_leave(true); }
 int Communicator::reserve_tags(int count) const { return impl_->reserve_tags(count); }
 
 }  // namespace quarkline

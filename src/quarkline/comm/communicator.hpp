@@ -59,6 +59,9 @@ class Communicator {
   void fail(std::string_view message) const noexcept;
   /// Whether this rank has given up, or has learnt that another has.
   [[nodiscard]] bool failed() const;
+  /// For a program that is about to exit after an error: whether all ranks of the job make this
+  /// call within a few seconds. If they do, rank 0 can report the error for all.
+  [[nodiscard]] static bool job_leaves_together();
 
   /// The first of `count` unused message tags. Every rank gets the same ones, if all make the same
   /// calls in the same order.

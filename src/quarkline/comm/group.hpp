@@ -91,5 +91,7 @@ std::shared_ptr<Communicator::Impl> make_single_rank();
 /// Null if MPI is neither running nor called for.
 std::shared_ptr<Communicator::Impl> make_mpi_world(bool launched);
 std::shared_ptr<Communicator::Impl> make_mpi_group(int fortran_handle);
+/// Whether all ranks have come to leave. After a failure it waits only briefly, and only once.
+bool all_ranks_leave(bool failed);
 
 }  // namespace quarkline

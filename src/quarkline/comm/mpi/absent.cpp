@@ -22,4 +22,6 @@ std::shared_ptr<Communicator::Impl> make_mpi_group(int /*fortran_handle*/) {
   throw InputError("cannot use an MPI communicator: this build has no MPI");
 }
 
+bool all_ranks_leave(bool /*failed*/) { return true; }
+
 }  // namespace quarkline

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <thread>
 
+#include "quarkline/comm/group.hpp"
 #include "quarkline/core/error.hpp"
 
 namespace quarkline {
@@ -17,14 +18,20 @@ MPI_Comm leaving = MPI_COMM_NULL;
 /// MPI_Finalize waits for every rank. After a failure some may never come, so it is called only if
 /// all arrive soon. If not, the launcher sees a rank leave early and ends the job.
 void finalize(int exit_status, void* /*argument*/) {
-  if (!mpi_running()) return;
-  const bool failed = exit_status != 0 || failure_noted;
-  MPI_Request all_arrived = MPI_REQUEST_NULL;
-  MPI_Ibarrier(leaving, &all_arrived);
-  if (complete_within({&all_arrived, 1}, failed ? 3s : std::chrono::seconds::max())) MPI_Finalize();
+  if (mpi_running() && all_ranks_leave(exit_status != 0 || failure_noted)) MPI_Finalize();
 }
 
 }  // namespace
+
+bool all_ranks_leave(bool failed) {
+  if (leaving == MPI_COMM_NULL || !mpi_running()) return true;
+  static const bool all_came = [failed] {
+    MPI_Request barrier = MPI_REQUEST_NULL;
+    MPI_Ibarrier(leaving, &barrier);
+    return complete_within({&barrier, 1}, failed ? 3s : std::chrono::seconds::max());
+  }();
+  return all_came;
+}
 
 bool mpi_running() {
   int initialized = 0;
