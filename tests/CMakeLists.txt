@@ -1,17 +1,20 @@
 find_package(GTest REQUIRED)
 
+# Open MPI must be told to run as root, and with more ranks than cores. Others ignore these.
+set(QUARKLINE_MPI_ENVIRONMENT
+    OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
+    OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
+    ASAN_OPTIONS=detect_leaks=0)  # MPI libraries leak.
+
 # quarkline_test_on_ranks(NAME RANKS COMMAND...) registers a command to run under mpiexec.
 function(quarkline_test_on_ranks name ranks)
   if(NOT QUARKLINE_MPI)
     return()
   endif()
   add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${ARGN})
-  # Open MPI must be told to run as root, and with more ranks than cores. Others ignore these.
-  set(environment OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
-      OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-      OMPI_MCA_hwloc_base_binding_policy=none OMPI_MCA_mpi_yield_when_idle=1
-      ASAN_OPTIONS=detect_leaks=0)  # MPI libraries leak.
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" LABELS mpi TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${QUARKLINE_MPI_ENVIRONMENT}"
+                       LABELS mpi TIMEOUT 600)
 endfunction()
 
 # quarkline_test(NAME SOURCES ... LIBRARIES ... [RANKS 2 4]) builds bin/test_NAME and registers it
