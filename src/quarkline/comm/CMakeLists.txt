@@ -1,6 +1,6 @@
 quarkline_layer(comm
   SOURCES communicator.cpp exchange.cpp exchange_checks.cpp group.cpp message.cpp network.cpp
-          region.cpp single_rank.cpp
+          region.cpp shared_file.cpp single_rank.cpp
           transports/direct.cpp transports/ipc.cpp transports/local.cpp transports/nccl.cpp
           transports/nccl_library.cpp transports/route.cpp transports/staged.cpp
   USES core device

@@ -1,0 +1,102 @@
+#include "quarkline/io/link_survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace quarkline::io {
+namespace {
+
+constexpr double infinity = std::numeric_limits<double>::infinity();
+
+/// The largest entry of U U^+ - 1 or det U - sign; infinite if U is not finite.
+double distance_from_unitary(const Link& u, double sign) {
+  double largest = norm2(determinant(u) - Complex<double>{sign, 0});
+  if (!std::isfinite(largest)) return infinity;
+  for (int i = 0; i < 3; ++i) {
+    const double excess = norm2(u.row(i)) - 1;
+    largest = std::max({largest, excess * excess, norm2(dot(u.row(i), u.row((i + 1) % 3)))});
+  }
+  return std::sqrt(largest);
+}
+
+std::size_t index(StoredBoundary boundary) { return static_cast<std::size_t>(boundary); }
+
+}  // namespace
+
+void LinkSurvey::Deviations::add(std::int64_t link, double deviation) {
+  largest = std::max(largest, deviation);
+  if (deviation > su3_tolerance) merge({deviation, 1, link, deviation});
+}
+
+void LinkSurvey::Deviations::merge(const Deviations& other) {
+  largest = std::max(largest, other.largest);
+  too_large += other.too_large;
+  if (other.first_link < first_link) {
+    first_link = other.first_link;
+    at_first_link = other.at_first_link;
+  }
+}
+
+void LinkSurvey::add_site(std::int64_t site, std::span<const Link> links) {
+  const std::int64_t slice_volume = std::int64_t{extents_[0]} * extents_[1] * extents_[2];
+  const bool last_slice = site >= slice_volume * (extents_[time_direction] - 1);
+  for (int mu = 0; mu < dimensions; ++mu) {
+    const Link& u = links[mu];
+    const std::int64_t link = site * dimensions + mu;
+    const double deviation = distance_from_unitary(u, 1);
+    if (mu != time_direction || !last_slice) {
+      bulk_.add(link, deviation);
+      continue;
+    }
+    // Only an exact zero is open: reunitarising would blow a nearly zero link up to SU(3).
+    const bool zero = std::isfinite(deviation) && largest_entry(u) == 0;
+    boundary_[index(StoredBoundary::periodic)].add(link, deviation);
+    boundary_[index(StoredBoundary::antiperiodic)].add(link, distance_from_unitary(u, -1));
+    boundary_[index(StoredBoundary::open)].add(link, zero ? 0 : std::max(deviation, 1.0));
+  }
+}
+
+void LinkSurvey::merge(const LinkSurvey& other) {
+  bulk_.merge(other.bulk_);
+  for (std::size_t i = 0; i < boundary_.size(); ++i) boundary_[i].merge(other.boundary_[i]);
+}
+
+StoredBoundary LinkSurvey::boundary() const {
+  const auto* const best = std::ranges::min_element(boundary_, {}, &Deviations::too_large);
+  return static_cast<StoredBoundary>(best - boundary_.begin());
+}
+
+LinkSurvey::Deviations LinkSurvey::against(StoredBoundary boundary) const {
+  Deviations all = bulk_;
+  all.merge(boundary_[index(boundary)]);
+  return all;
+}
+
+void LinkSurvey::require_su3() const {
+  const Deviations found = against(boundary());
+  if (found.too_large == 0) return;
+
+  Coordinates x{};
+  std::int64_t rest = found.first_link / dimensions;
+  for (int mu = 0; mu < dimensions; ++mu) {
+    x[mu] = static_cast<int>(rest % extents_[mu]);
+    rest /= extents_[mu];
+  }
+  std::string fault = fmt::format("deviates from SU(3) by {:.3g}, where rounding explains {:g}",
+                                  found.at_first_link, su3_tolerance);
+  if (found.at_first_link == infinity) {
+    fault = "is not finite: it holds a NaN, an infinity or a huge number";
+  } else if (boundary() != StoredBoundary::periodic && found.first_link != bulk_.first_link) {
+    fault = fmt::format("deviates by {:.3g} from the {} boundary that most of its slice has",
+                        found.at_first_link, name(boundary()));
+  }
+  throw InputError(fmt::format(
+      "not an SU(3) gauge field: the {} link at site (x,y,z,t) = ({},{},{},{}) {} (bad links: {} "
+      "of {})",
+      "xyzt"[found.first_link % dimensions], x[0], x[1], x[2], x[3], fault, found.too_large,
+      dimensions * volume(extents_)));
+}
+
+}  // namespace quarkline::io

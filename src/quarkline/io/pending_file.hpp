@@ -1,0 +1,43 @@
+#pragma once
+
+#include <filesystem>
+
+#include "quarkline/comm/shared_file.hpp"
+
+namespace quarkline::io {
+
+/// A file that all ranks write under a temporary name beside its destination. It gets its real
+/// name only once it is whole and on the disk, and is removed if it never does.
+class PendingFile {
+ public:
+  /// Collective. Throws InputError if the destination cannot or may not be written.
+  PendingFile(const Communicator& communicator, const std::filesystem::path& path, bool overwrite);
+
+  [[nodiscard]] SharedFile& file() { return file_; }
+  /// Collective.
+  void commit();
+
+ private:
+  /// An empty file with a new name, which rank 0 creates and removes.
+  class Temporary {
+   public:
+    Temporary(const Communicator& communicator, const std::filesystem::path& folder);
+    Temporary(const Temporary&) = delete;
+    Temporary& operator=(const Temporary&) = delete;
+    ~Temporary();
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+   private:
+    bool owner_;
+    std::filesystem::path path_;
+  };
+
+  Communicator communicator_;
+  bool overwrite_;
+  std::filesystem::path destination_;
+  Temporary temporary_;
+  SharedFile file_;
+};
+
+}  // namespace quarkline::io
