@@ -106,6 +106,7 @@ class Exchange::Impl {
 
   void wait() {
     std::vector<Carrier*> busy;
+    busy.reserve(carriers_.size());
     for (const auto& carrier : carriers_) busy.push_back(carrier.get());
     int awaited = network_.communicator().rank();
     const auto done = [&] {
