@@ -31,9 +31,9 @@ class GaugeReader {
         io::on_each_rank(ranks, [&] { return SharedFile(ranks, path_, SharedFile::Access::read); });
     const io::GaugeHeader header =
         io::on_first_rank(ranks, [&] { return io::read_header(file, options_.dims); });
-    const Lattice lattice(context_, header.extents);
-    GaugeField links(
-        io::on_each_rank(ranks, [&] { return Field::uninitialised(lattice, GaugeField::links); }));
+    GaugeField links = io::on_each_rank(ranks, [&] {
+      return GaugeField(Field::uninitialised(Lattice(context_, header.extents), GaugeField::links));
+    });
 
     const io::Audit audit = io::read_links(file, header, links);
     const ChecksumStatus checksum = compare_checksums(header.checksum, audit.checksum);
