@@ -1,0 +1,66 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/CLI.hpp>
+#include <sstream>
+
+namespace quarkline::cli {
+namespace {
+
+void declare(CLI::App& app, const Option& option, const std::string& group) {
+  const auto set = [name = option.name, set = option.set](const CLI::results_t& texts) {
+    try {
+      for (const std::string& text : texts) set(text);
+    } catch (const InputError& error) {
+      throw CLI::ValidationError(name, error.what());
+    }
+    return true;
+  };
+  CLI::Option* declared = nullptr;
+  if (option.kind == Option::Kind::flag) {
+    declared = app.add_flag_callback(option.name, [set] { set({""}); }, option.help);
+  } else {
+    declared = app.add_option(option.name, set, option.help)->type_name(option.placeholder);
+  }
+  if (option.kind == Option::Kind::list) declared->delimiter(',')->take_all();
+  declared->required(option.is_required)->group(group);
+}
+
+}  // namespace
+
+Request read_command_line(int argc, const char* const* argv,
+                          std::span<const std::unique_ptr<Command>> commands) {
+  CLI::App app("Lattice QCD on GPUs and CPUs. To run on several ranks, start it with mpirun.",
+               "quarkline");
+  app.set_version_flag("--version", "quarkline " QUARKLINE_VERSION);
+  app.footer(
+      "'quarkline COMMAND --help' lists a command's options.\n"
+      "Exit status: 0 for success, 1 for a failed check or an unconverged solve, 2 for an error.");
+  app.get_formatter()->column_width(34);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app.require_subcommand(0, 1);
+
+  Request request;
+  for (const auto& command : commands) {
+    const Command::Description description = command->describe();
+    CLI::App& subcommand = *app.add_subcommand(description.name, description.summary);
+    subcommand.group("Commands")->footer("Example:\n  quarkline " + description.example);
+    subcommand.callback([&] { request.command = command.get(); });
+    for (const Option& option : description.options) declare(subcommand, option, "Options");
+    for (const Option& option : common_options(request.settings))
+      declare(subcommand, option, "Common options");
+  }
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& help_or_version) {
+    std::ostringstream text;
+    app.exit(help_or_version, text);
+    return {.help = text.str()};
+  } catch (const CLI::ParseError& error) {
+    throw InputError(error.what() + std::string(" (see --help)"));
+  }
+  if (request.command == nullptr) throw InputError("no command was given\n\n" + app.help());
+  return request;
+}
+
+}  // namespace quarkline::cli

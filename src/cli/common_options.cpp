@@ -1,0 +1,80 @@
+#include "cli/common_options.hpp"
+
+#include <fmt/core.h>
+
+namespace quarkline::cli {
+namespace {
+
+constexpr std::string_view axes = "xyzt";
+
+Directions parse_directions(const std::string& text) {
+  Directions directions{};
+  for (const char letter : text) {
+    const std::size_t mu = axes.find(letter);
+    if (mu == std::string_view::npos)
+      throw InputError(fmt::format("'{}' is not made of the letters x, y, z and t", text));
+    directions.at(mu) = true;
+  }
+  return directions;
+}
+
+std::size_t parse_bytes(const std::string& text) {
+  const std::size_t unit =
+      text.empty() ? std::string_view::npos : std::string_view("KMGT").find(text.back());
+  const bool has_unit = unit != std::string_view::npos;
+  const int shift = has_unit ? 10 * (unit + 1) : 0;
+  std::uint64_t count = 0;
+  parse(has_unit ? text.substr(0, text.size() - 1) : text, count);
+  if (count << shift >> shift != count) throw InputError(fmt::format("'{}' is out of range", text));
+  return count << shift;
+}
+
+std::chrono::duration<double> parse_seconds(const std::string& text) {
+  double seconds = 0;
+  parse(text, seconds);
+  if (seconds <= 0) throw InputError("must be positive, not " + text);
+  return std::chrono::duration<double>(seconds);
+}
+
+}  // namespace
+
+std::vector<Option> common_options(Settings& settings) {
+  ContextOptions& context = settings.context;
+  constexpr std::array transports{Transport::local, Transport::staged, Transport::gpu_aware,
+                                  Transport::ipc, Transport::nccl};
+  return {
+      flag("--json", settings.json, "Print one JSON object in place of text"),
+      one_of("--device", auto_or_named(std::array{Backend::cpu, Backend::cuda}), context.backend,
+             "Where to compute (default: CUDA if every rank has a GPU)"),
+      one_of("--instruction-set", auto_or_named(all_instruction_sets), context.instruction_set,
+             "The CPU kernels (default: the widest that run here)"),
+      value("--ranks", "X,Y,Z,T", context.ranks, "The rank grid (default: the least surface)"),
+      {"--partition", "LETTERS", "Directions, such as xt, that use halos even on one rank",
+       [&](const std::string& text) { context.partition = parse_directions(text); }},
+      one_of("--transport", auto_or_named(transports), context.transport,
+             "How halos travel (default: the best that works)"),
+      {"--timeout", "SECONDS", "How long to wait for another rank (default: 600)",
+       [&](const std::string& text) { context.timeout = parse_seconds(text); }},
+      {"--memory-limit", "BYTES", "The most device memory for each rank, such as 512M or 40G",
+       [&](const std::string& text) { context.memory.limit = parse_bytes(text); }},
+      value("--dims", "X,Y,Z,T", settings.read.dims,
+            "The extents of a new lattice, or of a file that stores none"),
+      flag("--ignore-checksum", settings.read.ignore_checksum,
+           "Read a gauge file even if its checksum is wrong"),
+  };
+}
+
+Option time_boundary_option(BoundaryPhases& boundary) {
+  return one_of<std::complex<double>>("--time-boundary", {{"antiperiodic", -1}, {"periodic", 1}},
+                                      boundary[time_direction],
+                                      "For the fermions (default: antiperiodic)");
+}
+
+std::string letters(const Directions& directions) {
+  std::string text;
+  for (int mu = 0; mu < dimensions; ++mu)
+    if (directions.at(mu)) text += axes[mu];
+  return text;
+}
+
+}  // namespace quarkline::cli
