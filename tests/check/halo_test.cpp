@@ -1,4 +1,4 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <algorithm>
 
@@ -19,14 +19,25 @@ VerifyOptions halo_cases(const Coordinates& extents, Dagger dagger) {
 
 class PartitionMask : public testing::TestWithParam<int> {};
 
-TEST_P(PartitionMask, PassesWithEachLocalExtentInEachDirection) {
+TEST_P(PartitionMask, PassesOrRefusesEachLocalExtentInEachDirection) {
   Directions partition{};
   for (int mu = 0; mu < dimensions; ++mu) partition.at(mu) = (GetParam() >> mu & 1) != 0;
   const Context context = test_context({.partition = partition});
 
   Coordinates extents{2, 4, 6, 8};
   for (const Dagger dagger : {Dagger::no, Dagger::yes, Dagger::yes, Dagger::no}) {
-    EXPECT_TRUE(passes(verify(context, halo_cases(extents, dagger))));
+    VerifyOptions options = halo_cases(extents, dagger);
+    options.actions = {Action::clover, Action::staggered};
+    EXPECT_TRUE(passes(verify(context, options)));
+
+    options.actions = {Action::hisq};
+    const auto shortest = std::ranges::find(extents, 2) - extents.begin();
+    if (partition.at(shortest)) {
+      EXPECT_THAT([&] { return verify(context, options); },
+                  testing::ThrowsMessage<InputError>(testing::HasSubstr("at least 4")));
+      options.extents->at(shortest) = 4;
+    }
+    EXPECT_TRUE(passes(verify(context, options)));
     std::ranges::rotate(extents, extents.begin() + 1);
   }
 }
