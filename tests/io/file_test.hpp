@@ -21,7 +21,7 @@ auto says(const Parts&... parts) {
 
 /// The message of the error that the work throws, or "no error".
 template <class Exception = InputError, class Work>
-std::string message_of(Work work) {
+std::string message_of(const Work& work) {
   try {
     work();
   } catch (const Exception& error) {

@@ -24,7 +24,7 @@ void require_replaceable(const fs::path& destination, bool overwrite) {
   if (error) throw_file_error("write", error.value());
   if (type != fs::file_type::regular) throw InputError("cannot write: this is not a regular file");
   if (!overwrite) {
-    throw InputError("the file already exists, and is replaced only on request (--overwrite)");
+    throw InputError("the file already exists, and is replaced only on request (--force)");
   }
 }
 
