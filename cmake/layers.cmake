@@ -4,11 +4,15 @@ add_library(quarkline INTERFACE)
 add_library(quarkline::quarkline ALIAS quarkline)
 set_target_properties(quarkline PROPERTIES INSTRUCTION_SETS "${QUARKLINE_INSTRUCTION_SETS}")
 
-set(QUARKLINE_KERNEL_FLAGS -ffp-contract=fast -fno-math-errno -Wno-psabi)
+# Kernels are optimised in every build type, since only then is all that they call inlined.
+set(QUARKLINE_KERNEL_FLAGS -O2 -ffp-contract=fast -fno-math-errno -Wno-psabi)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   # Without this, g++ copies spinors through memory rather than keeping them in registers.
   list(APPEND QUARKLINE_KERNEL_FLAGS --param=sra-max-scalarization-size-Ospeed=65536
        --param=sra-max-propagations=1024)
+  # These searches are quadratic in the length of a kernel, and gain it nothing.
+  list(APPEND QUARKLINE_KERNEL_FLAGS --param=sccvn-max-alias-queries-per-access=40 -fno-ipa-modref
+       --param=ipa-max-aa-steps=0)
 endif()
 set(QUARKLINE_FLAGS_baseline "")
 set(QUARKLINE_FLAGS_avx2 -mavx2 -mfma -mf16c)

@@ -6,10 +6,8 @@
 #include "quarkline/algebra/tensor.hpp"
 #include "quarkline/core/types.hpp"
 
-#if defined(__CUDACC__)
+#ifdef __CUDACC__
 #include <cuda_fp16.h>
-#elif defined(__F16C__)
-#include <immintrin.h>
 #endif
 
 // How the numbers of a field are stored: as IEEE doubles, singles or halves.

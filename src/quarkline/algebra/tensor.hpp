@@ -30,8 +30,9 @@ struct Tensor {
     return {(*this)(r, 0), (*this)(r, 1), (*this)(r, 2)};
   }
   QL_INLINE void set_row(int r, const Tensor<N, 3>& values) {
-    QL_UNROLL
-    for (int colour = 0; colour < 3; ++colour) (*this)(r, colour) = values[colour];
+    (*this)(r, 0) = values[0];
+    (*this)(r, 1) = values[1];
+    (*this)(r, 2) = values[2];
   }
 
   QL_INLINE friend Tensor operator+(const Tensor& a, const Tensor& b) {

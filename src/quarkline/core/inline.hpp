@@ -9,12 +9,24 @@
 #define QL_UNROLL _Pragma("unroll")
 #define QL_ROLLED _Pragma("unroll 1")
 #else
+#ifdef __clang__
 #define QL_INLINE [[gnu::always_inline]] inline
+#else
+// g++ flattens a whole kernel, lambdas included, unless it meets always_inline on the way.
+#define QL_INLINE inline
+#endif
 #define QL_UNROLL _Pragma("GCC unroll 128")
 #define QL_ROLLED _Pragma("GCC unroll 1")
 #endif
 
 namespace quarkline {
+
+/// False for x86 without AVX2, which only has to work.
+#if defined(__x86_64__) && !defined(__AVX2__) && !defined(__CUDACC__)
+constexpr bool tuned_target = false;
+#else
+constexpr bool tuned_target = true;
+#endif
 
 /// An integer that is known at compile time.
 template <int I>

@@ -80,7 +80,8 @@ void require_reducible(const Dirac& dirac) {
 Dirac::Dirac(const std::shared_ptr<Stencil>& stencil)
     : LinearOperator(stencil->lattice(),
                      {.kind = stencil->action().kind,
-                      .replayable = !stencil->lattice().geometry().has_halos()},
+                      .replayable = stencil->lattice().context().network().local() &&
+                                    !stencil->lattice().geometry().has_halos()},
                      std::make_shared<Full>(stencil)),
       stencil_(stencil) {}
 

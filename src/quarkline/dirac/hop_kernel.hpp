@@ -6,6 +6,11 @@
 // What the Wilson and staggered families share: reaching a neighbour, on this rank or another, for
 // a tile of columns, and finishing the sum.
 
+#ifndef R64
+#define R64 168
+#define RT 168
+#define R32 128
+#endif
 namespace quarkline {
 
 template <class Body>
@@ -39,22 +44,26 @@ struct Hop {
     using Face = Format<typename C::Storage, Family::face_size>;
     static constexpr int tile = Tile;
     static constexpr bool on_boundary = OnBoundary;
-    static constexpr int registers = sizeof(Real) == 8 ? 168 : Tile > 1 ? 168 : 128;
+    static constexpr int registers = sizeof(Real) == 8 ? R64 : Tile > 1 ? RT : R32;
   };
 
-  /// Only compressed links, away from halos, have tiles: each variant costs build time.
+  /// The variant for boundary sites can do any job. Faster ones cost build time, so they exist only
+  /// for the default link format, and tiles only for the precisions that solvers iterate in.
   void select_variant(const auto& body) const {
     codecs.select([&]<class C>(C) {
-      if (halo.depth > 0) return body(Variant<C, 1, true>{});
-      if constexpr (C::compressed &&
-                    (Family::size == 3 || sizeof(typename C::Storage::Real) == 4)) {
-        const auto run_tiled = [&]<int... Tiles>(std::integer_sequence<int, Tiles...>) {
-          return ((tile == Tiles && (body(Variant<C, Tiles, false>{}), true)) || ...);
-        };
-        if (run_tiled(typename Family::Tiles{})) return;
+      if constexpr (C::compressed && tuned_target) {
+        if (halo.depth == 0) return select_tile<C>(body, typename Family::Tiles{});
       }
-      body(Variant<C, 1, false>{});
+      body(Variant<C, 1, true>{});
     });
+  }
+
+  template <class C, int... Tiles>
+  void select_tile(const auto& body, std::integer_sequence<int, Tiles...> /*tiles*/) const {
+    if constexpr (std::is_same_v<typename C::Storage::Real, float>) {
+      if (((tile == Tiles && (body(Variant<C, Tiles, false>{}), true)) || ...)) return;
+    }
+    body(Variant<C, 1, false>{});
   }
 
   template <class V, class Site>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "quarkline/core/knob.hpp"
 #include "quarkline/dirac/staggered_hop.hpp"
 #include "quarkline/dirac/wilson_hop.hpp"
 #include "quarkline/lattice/launch.hpp"
@@ -53,7 +54,7 @@ template <class Family>
 void Stencil::run(const Family& family, Field& out, const Field& in, const HopTerms& terms,
                   Overlap overlap) {
   Hop<Family> hop{.codecs = {in.precision(), action_.format},
-                  .tile = best_tile(in.columns(), typename Family::Tiles{}),
+                  .tile = knob("TILE", best_tile(in.columns(), typename Family::Tiles{})),
                   .columns = in.columns(),
                   .family = family,
                   .out = out.view(),
@@ -81,7 +82,8 @@ void Stencil::run(const Family& family, Field& out, const Field& in, const HopTe
 
 const Traversal& Stencil::traversal_for(const Field& in) {
   const int bytes = 2 * components(action_.kind) * bytes_per_real(in.precision()) * in.columns();
-  return traversals_.try_emplace(bytes, lattice_, action_.depth(), bytes).first->second;
+  const Sweep sweep = choose_sweep(lattice_, action_.depth(), bytes, in.columns());
+  return traversals_.try_emplace(sweep, lattice_, action_.depth(), sweep).first->second;
 }
 
 HaloPlan& Stencil::plan_for(const Field& in, int face_size) {

@@ -55,7 +55,7 @@ class Stencil {
 
   Lattice lattice_;
   DiracData action_;
-  std::map<int, Traversal> traversals_;
+  std::map<Sweep, Traversal> traversals_;
   ByPrecision<std::optional<HaloPlan>> plans_;
 };
 

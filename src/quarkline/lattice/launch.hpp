@@ -47,12 +47,16 @@ void run_on_device(const Queue& queue, const Work& work, const Kernel& kernel) {
     }
   }
   if constexpr (QUARKLINE_HAS_AVX512) {
-    if (device.instruction_set() == InstructionSet::avx512) {
+    // An orbit of 8 sites fills a 64-byte vector of doubles, but not one of singles.
+    bool fills_vector = false;
+    kernel.select_variant(
+        [&]<class V>(V) { fills_vector = sizeof(typename V::Real) << work.map.orbit_bits >= 64; });
+    if (device.instruction_set() == InstructionSet::avx512 && fills_vector) {
       return Compiled<Target::avx512, Kernel>::run(queue, work, kernel);
     }
   }
   if constexpr (QUARKLINE_HAS_AVX2) {
-    if (device.instruction_set() == InstructionSet::avx2) {
+    if (device.instruction_set() != InstructionSet::baseline) {
       return Compiled<Target::avx2, Kernel>::run(queue, work, kernel);
     }
   }

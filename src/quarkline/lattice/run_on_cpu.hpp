@@ -70,12 +70,7 @@ struct GroupRunner {
 template <Target For, class Variant, class Kernel>
 void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
   using Runner = GroupRunner<For, Variant, Kernel>;
-  if constexpr (Runner::width == SiteMap::max_orbit) {
-    // Orbits of 8 sites fill only half of such a vector.
-    if (1 << work.map.orbit_bits < Runner::width) {
-      return Compiled<Target::avx2, Kernel>::run(queue, work, kernel);
-    }
-  }
+
   const Runner runner{work, kernel};
   cpu::parallel_for(queue, work.groups_per_parity * work.parities, Runner::run, &runner);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "quarkline/core/knob.hpp"
 #include "quarkline/device/cuda/launch.cuh"
 #include "quarkline/lattice/thread_site.cuh"
 #include "quarkline/lattice/work.hpp"
@@ -53,9 +54,9 @@ template <Target, class Variant, class Kernel>
 void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
   const auto blocks = [](int items, int per_block) { return (items + per_block - 1) / per_block; };
   const int tiles = blocks(work.columns, tile_of<Variant>);
-  const int column_blocks = blocks(tiles, 4);
+  const int column_blocks = blocks(tiles, knob("ROWS", 4));
   const int rows = blocks(tiles, column_blocks);
-  const int sites = rows == 1 ? 128 : 64;
+  const int sites = knob("BX", rows == 1 ? 128 : 64);
   const dim3 grid(blocks(work.list.sites, sites) * column_blocks, work.parities);
   cuda::launch<run_threads<Variant, Kernel>>(queue, grid, dim3(sites, rows), work, kernel,
                                              unsigned(column_blocks));

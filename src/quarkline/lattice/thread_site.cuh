@@ -6,6 +6,9 @@
 #include "quarkline/algebra/lanes.hpp"
 #include "quarkline/lattice/site_map.hpp"
 
+#ifndef LDH
+#define LDH ".nc"
+#endif
 namespace quarkline {
 
 /// The one site of a CUDA thread; see VectorSite for the meaning of each member. Records are cut
@@ -75,7 +78,7 @@ class ThreadSite {
     for (int i = 0; i < Count; ++i) {
       // Unlike __ldg, this is not volatile, so the compiler merges loads of the same chunk.
       std::array<std::uint32_t, 4> chunk;
-      asm("ld.global.nc.v4.u32 {%0, %1, %2, %3}, [%4];"
+      asm("ld.global" LDH ".v4.u32 {%0, %1, %2, %3}, [%4];"
           : "=r"(chunk[0]), "=r"(chunk[1]), "=r"(chunk[2]), "=r"(chunk[3])
           : "l"(chunks<std::uint32_t, Total>(records) + (First + i) / 4 * block));
       words[i] = chunk[(First + i) % 4];
@@ -142,7 +145,13 @@ class ThreadSite {
     std::array<Chunk<T, Count>, chunk_count<T, Count>> packed;
     memcpy(&packed, &values, sizeof(values));
     QL_UNROLL
-    for (int i = 0; i < chunk_count<T, Count>; ++i) to[i * stride] = packed[i];
+    for (int i = 0; i < chunk_count<T, Count>; ++i) {
+#ifdef STCS
+      __stcs(to + i * stride, packed[i]);
+#else
+      to[i * stride] = packed[i];
+#endif
+    }
   }
 
   Coordinates x_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "quarkline/core/knob.hpp"
 #include "quarkline/lattice/layout.hpp"
 
 namespace quarkline {
@@ -16,20 +17,46 @@ bool reaches_other_rank(const Geometry& geometry, const Coordinates& x, int dept
   return false;
 }
 
+/// The first index of each packet. A GPU's warps stay together, so that their loads do.
+std::vector<std::uint32_t> packets_in_order(const Lattice& lattice, int parity,
+                                            const Sweep& sweep) {
+  const Layout& layout = lattice.layout();
+  const bool on_gpu = lattice.context().device().backend() == Backend::cuda;
+  const int run_sites = on_gpu ? sites_per_group(Backend::cuda) : layout.packet_sites();
+  const auto part = [](int x, int extent) { return extent > 0 ? x / extent : 0; };
+  std::vector<std::array<int, 6>> runs;
+  for (int first = 0; first < layout.sites_per_parity(); first += run_sites) {
+    const auto [x, y, z, t] = layout.coordinates(parity, first);
+    runs.push_back({part(z, sweep.slab_z), part(y, sweep.slab_y), t / sweep.tile_t,
+                    z / sweep.tile_z, part(y, sweep.tile_y), first});
+  }
+  std::ranges::sort(runs);
+  std::vector<std::uint32_t> packets;
+  for (const auto& run : runs) {
+    const int end = std::min(run.back() + run_sites, layout.sites_per_parity());
+    for (int first = run.back(); first < end; first += layout.packet_sites())
+      packets.push_back(first);
+  }
+  return packets;
+}
+
 }  // namespace
 
-Traversal::Traversal(const Lattice& lattice, int depth, int /*site_bytes*/) {
+Sweep choose_sweep(const Lattice& lattice, int depth, int site_bytes, int columns) {
+  return {knob("SY", 0), knob("SZ", 0), knob("TY", 0), knob("TZ", 1), knob("TT", 1)};
+}
+
+Traversal::Traversal(const Lattice& lattice, int depth, const Sweep& sweep) {
   const Layout& layout = lattice.layout();
   const Queue& queue = lattice.context().queue();
   const int packet_sites = layout.packet_sites();
+  const bool has_halos = lattice.geometry().has_halos();
   interior_.fill({.sites = layout.sites_per_parity()});
-  if (!lattice.geometry().has_halos()) return;
+  if (!has_halos && sweep == Sweep{}) return;
   for (int parity = 0; parity < 2; ++parity) {
-    std::vector<std::uint32_t> packets;
-    for (int first = 0; first < layout.sites_per_parity(); first += packet_sites)
-      packets.push_back(first);
+    std::vector<std::uint32_t> packets = packets_in_order(lattice, parity, sweep);
     const auto boundary = std::ranges::stable_partition(packets, [&](int first) {
-      for (int i = first; i < first + packet_sites; ++i) {
+      for (int i = first; has_halos && i < first + packet_sites; ++i) {
         if (reaches_other_rank(lattice.geometry(), layout.coordinates(parity, i), depth))
           return false;
       }

@@ -40,10 +40,8 @@ class VectorSite {
   template <int Size>
   [[nodiscard]] QL_INLINE Tensor<Number, Size> aligned(const Tensor<Number, Size>& value) const {
     using Order = decltype(Number{} < Number{});
-    Order order{};
-    QL_UNROLL
-    for (int l = 0; l < Width; ++l) order[l] = l;
-    order ^= static_cast<Scalar<Order>>(index % Width);
+    const Order order = lane_numbers<Order>(std::make_integer_sequence<int, Width>{}) ^
+                        static_cast<Scalar<Order>>(index % Width);
     // Narrow vectors have no cheap variable permutation, so they skip it where they can.
     if (sizeof(Number) <= 16 && index % Width == 0) return value;
     return Tensor<Number, Size>::from([&](int i) {
@@ -115,6 +113,7 @@ class VectorSite {
   template <class T, int Total, int Count>
   QL_INLINE Record<T, Count> read_part(const std::byte* records, int first) const {
     const auto* from = reinterpret_cast<const Lanes<T, Width>*>(records + offset<T, Total>(first));
+    asm("" : "+r"(from));  // Else g++ gives each number an address of its own, on the stack.
     Record<T, Count> values;
     QL_UNROLL
     for (int i = 0; i < Count; ++i) values[i] = from[i * (block<T> / Width)];
@@ -126,6 +125,11 @@ class VectorSite {
     auto* to = reinterpret_cast<Lanes<T, Width>*>(records + offset<T, Total>(first));
     QL_UNROLL
     for (std::size_t i = 0; i < Count; ++i) to[i * (block<T> / Width)] = values[i];
+  }
+
+  template <class Order, int... L>
+  QL_INLINE static Order lane_numbers(std::integer_sequence<int, L...> /*lanes*/) {
+    return Order{L...};
   }
 
   template <class Order>

@@ -7,20 +7,17 @@
 #include <ranges>
 #include <utility>
 
+#include "quarkline/core/knob.hpp"
 #include "quarkline/solve/krylov.hpp"
 
 namespace quarkline {
 namespace {
 
-double knob(const char* name, double value) {
-  const char* s = std::getenv(name);
-  return s ? std::atof(s) : value;
-}
-const double update_after_fall = knob("QL_DELTA", 0.1);
-const int update_after_iterations = knob("QL_EVERY", 500);
+const double update_after_fall = knob("DELTA", 100) * 1e-3;
+const int update_after_iterations = knob("EVERY", 500);
 constexpr int most_iterations_unwatched = 32;
 /// The iterated residual is no longer trusted once it is this far from the true one, relatively.
-const double largest_drift = knob("QL_DRIFT", 0.5);
+const double largest_drift = knob("DRIFT", 500) * 1e-3;
 constexpr int most_setbacks = 4;
 /// BiCGStab may wander for ever; CG on a regular operator always gets there.
 constexpr int bicgstab_patience = 1000;
@@ -222,7 +219,7 @@ class ReliableSolver {
     bool lost = false;
     for (int c = 0; const Column& column : columns_) {
       const double drift = drifts[c++] / column.current;
-      if (c == 1 && knob("QL_TRACE", 0))
+      if (c == 1 && knob("TRACE", 0))
         fmt::print(stderr, "it {} {} true {:.2e} iter {:.2e} drift {:.3f}\n", iterations_,
                    name(report_.inner_precision), column.current / column.first,
                    column.iterated / column.first, drift);
