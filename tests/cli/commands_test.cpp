@@ -1,0 +1,130 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "cli/program.hpp"
+
+namespace quarkline::cli {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+class Commands : public Program {
+ public:
+  [[nodiscard]] json result_of(const std::string& arguments, int status = 0) const {
+    const Outcome outcome = run(arguments + " --json");
+    EXPECT_EQ(outcome.status, status) << outcome.err;
+    return json::parse(outcome.out);
+  }
+};
+
+TEST_F(Commands, EachHasHelpWithAnExample) {
+  for (const std::string command : {"info", "inspect", "generate", "propagator", "verify"}) {
+    EXPECT_THAT(run("--help").out, HasSubstr(command));
+    const Outcome help = run(command + " --help");
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.out, HasSubstr("Example:\n  quarkline " + command));
+    EXPECT_THAT(help.out, HasSubstr("--json"));
+  }
+}
+
+TEST_F(Commands, InfoGivesAReasonForEachMissingCapability) {
+  const json info = result_of("info");
+  EXPECT_EQ(info.at("devices").at(0).at("backend"), "cpu");
+  std::vector<std::string> names;
+  for (const json& capability : info.at("capabilities")) {
+    names.push_back(capability.at("name"));
+    EXPECT_TRUE(capability.at("available") == true || capability.at("reason") != "") << capability;
+  }
+  EXPECT_THAT(names, testing::IsSupersetOf({"cuda", "mpi", "avx2", "avx512", "staged", "nccl"}));
+}
+
+TEST_F(Commands, InspectReadsWhatGenerateWrote) {
+  const json made = result_of("generate field --dims 4,2,4,6 --beta 6 --sweeps 5 --seed 3");
+  const json found = result_of("inspect field");
+  EXPECT_EQ(found.at("format"), "nersc");
+  EXPECT_EQ(found.at("dims"), json({4, 2, 4, 6}));
+  EXPECT_EQ(found.at("checksum"), "ok");
+  EXPECT_NEAR(found.at("plaquette"), made.at("plaquette"), 1e-14);
+  EXPECT_NEAR(found.at("plaquette"), 0.6, 0.05);
+  EXPECT_LT(found.at("link_trace"), 1);
+}
+
+TEST_F(Commands, GenerateReplacesAFileOnlyWhenForced) {
+  generate_field();
+  const std::string first = read("field");
+  const std::string again = "generate field --dims 4,4,4,4 --beta 6 --sweeps 5 --seed 2";
+  EXPECT_EQ(run(again).status, 2);
+  EXPECT_TRUE(read("field") == first);
+  EXPECT_EQ(run(again + " --force").status, 0);
+  EXPECT_FALSE(read("field") == first);
+}
+
+TEST_F(Commands, JsonNumbersHaveSeventeenDigits) {
+  generate_field();
+  EXPECT_THAT(run("propagator field --action staggered --mass 0.1 --json").out,
+              HasSubstr(R"("mass": 0.10000000000000001)"));
+}
+
+TEST_F(Commands, PropagatorReportsEveryColumn) {
+  generate_field();
+  for (const auto& [action, columns] : {std::pair{"wilson", 12},
+                                        {"clover --csw 1.2", 12},
+                                        {"staggered", 3},
+                                        {"asqtad --u0 0.9", 3},
+                                        {"hisq", 3}}) {
+    const json result = result_of(std::string("propagator field --mass 0.1 --action ") + action);
+    EXPECT_EQ(result.at("converged"), true);
+    EXPECT_LE(result.at("true_residual"), 1e-10);
+    EXPECT_GT(result.at("iterations"), 0);
+    EXPECT_GE(result.at("seconds"), 0);
+    EXPECT_EQ(result.at("pion").size(), 4);
+    EXPECT_EQ(result.at("columns").size(), columns);
+  }
+}
+
+TEST_F(Commands, KappaOnlySetsTheMass) {
+  generate_field();
+  EXPECT_EQ(result_of("propagator field --action wilson --kappa 0.125").at("pion"),
+            result_of("propagator field --action wilson --mass 0").at("pion"));
+}
+
+TEST_F(Commands, OverridesChangeTheMethodAndNotTheAnswer) {
+  generate_field();
+  const std::string solve = "propagator field --action wilson --mass -0.25";
+  const json usual = result_of(solve);
+  const json forced = result_of(
+      solve + " --solver cg --precision f64 --link-format full --partition xt --tolerance 1e-12");
+  EXPECT_EQ(forced.at("solver"), "cg");
+  EXPECT_EQ(forced.at("inner_precision"), "f64");
+  EXPECT_LE(forced.at("true_residual"), 1e-12);
+  EXPECT_NEAR(forced.at("pion").at(2), usual.at("pion").at(2), 1e-9);
+  EXPECT_NE(result_of(solve + " --time-boundary periodic").at("pion"), usual.at("pion"));
+}
+
+TEST_F(Commands, AnUnconvergedSolveHasStatusOne) {
+  generate_field();
+  const json result = result_of("propagator field --action hisq --mass 0.01 --max-iterations 3", 1);
+  EXPECT_EQ(result.at("converged"), false);
+  EXPECT_GT(result.at("true_residual"), 1e-10);
+  EXPECT_THAT(read(".err"), HasSubstr("did not converge"));
+}
+
+TEST_F(Commands, VerifyRunsTheChosenModes) {
+  const json result = result_of(
+      "verify --action wilson,staggered --form full --dagger yes --precision f32 "
+      "--link-format full --dims 4,2,2,6");
+  std::vector<std::string> names;
+  for (const json& each : result.at("cases")) {
+    names.push_back(each.at("name"));
+    EXPECT_EQ(each.at("passed"), true);
+    EXPECT_LT(each.at("relative_deviation"), 1e-5);
+    EXPECT_GT(each.at("max_deviation"), 0);
+  }
+  EXPECT_THAT(names, testing::ElementsAre("wilson/full/all/dagger/f32/full",
+                                          "staggered/full/all/dagger/f32/full"));
+}
+
+}  // namespace
+}  // namespace quarkline::cli
