@@ -1,0 +1,36 @@
+# make        builds build/bin/quarkline, with CUDA and MPI if they are found
+# make demo   generates a small gauge field, solves on it and prints the pion correlator
+# make test   builds and runs the tests; QUARKLINE_TEST_DATA=FOLDER adds the conformance tests
+#
+# CMAKE_ARGS and CTEST_ARGS are passed on, as in: make CMAKE_ARGS=-DQUARKLINE_CUDA=OFF
+
+BUILD ?= build
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+export CMAKE_GENERATOR ?= Ninja
+
+# The tests run in other folders.
+ifdef QUARKLINE_TEST_DATA
+  override QUARKLINE_TEST_DATA := $(abspath $(QUARKLINE_TEST_DATA))
+  export QUARKLINE_TEST_DATA
+endif
+
+.PHONY: program demo test configure clean
+.NOTPARALLEL:
+
+program: configure
+	cmake --build $(BUILD) --parallel $(JOBS) --target quarkline_cli
+
+demo: program
+	$(BUILD)/bin/quarkline generate $(BUILD)/demo.nersc --force --dims 8,8,8,16 --beta 6.0 --sweeps 50
+	$(BUILD)/bin/quarkline propagator $(BUILD)/demo.nersc --action hisq --mass 0.05
+
+test: configure
+	cmake --build $(BUILD) --parallel $(JOBS)
+	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error $(CTEST_ARGS)
+
+configure:
+	@scripts/install-dependencies
+	cmake -S . -B $(BUILD) $(CMAKE_ARGS)
+
+clean:
+	rm -rf $(BUILD)
