@@ -10,7 +10,7 @@ namespace quarkline::cli {
 namespace {
 
 template <class T>
-T number(std::string_view text, std::string_view expected) {
+T number(const std::string& text, std::string_view expected) {
   T result{};
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, result);

@@ -35,7 +35,8 @@ TEST_F(Commands, InfoGivesAReasonForEachMissingCapability) {
   std::vector<std::string> names;
   for (const json& capability : info.at("capabilities")) {
     names.push_back(capability.at("name"));
-    EXPECT_TRUE(capability.at("available") == true || capability.at("reason") != "") << capability;
+    const std::string reason = capability.at("reason");
+    EXPECT_EQ(capability.at("available"), reason.empty()) << capability;
   }
   EXPECT_THAT(names, testing::IsSupersetOf({"cuda", "mpi", "avx2", "avx512", "staged", "nccl"}));
 }
