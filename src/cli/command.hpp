@@ -32,5 +32,6 @@ std::unique_ptr<Command> inspect_command();
 std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> propagator_command();
 std::unique_ptr<Command> verify_command();
+std::unique_ptr<Command> bench_command();
 
 }  // namespace quarkline::cli

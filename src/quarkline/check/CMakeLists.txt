@@ -1,3 +1,4 @@
 quarkline_layer(check
-  SOURCES verify.cpp verify_comparison.cpp verify_problem.cpp
-  USES dirac reference)
+  SOURCES bench.cpp bench_cases.cpp timing.cpp verify.cpp verify_comparison.cpp verify_problem.cpp
+  KERNELS compile_kernels.hpp
+  USES measure reference)

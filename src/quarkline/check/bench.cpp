@@ -1,0 +1,205 @@
+#include "quarkline/check/bench.hpp"
+
+#include "quarkline/check/timing.hpp"
+#include "quarkline/check/verify_comparison.hpp"
+#include "quarkline/gauge/fat_links.hpp"
+#include "quarkline/gauge/heatbath.hpp"
+#include "quarkline/gauge/observables.hpp"
+#include "quarkline/gauge/unitarity.hpp"
+#include "quarkline/lattice/noise.hpp"
+#include "quarkline/measure/sources.hpp"
+#include "quarkline/solve/solve.hpp"
+
+namespace quarkline {
+namespace {
+
+constexpr double matrix_flops = 198;
+constexpr double matrix_bytes = 144;
+
+double sites(const Field& field) { return static_cast<double>(volume(field.lattice().extents())); }
+
+double hop_flops(const BenchCase& c, const Field& links) {
+  return (c.action == Action::hisq ? 1146 : 1320) * sites(links) / 2;
+}
+
+Dirac operator_for(const BenchCase& c, const GaugeField& links,
+                   LinkFormat format = LinkFormat::compressed) {
+  if (c.action == Action::hisq) return hisq(links, {.mass = 0.01, .link_format = format});
+  return clover(links, {.mass = mass_from_kappa(0.1342),
+                        .csw = c.action == Action::clover ? 1.769 : 0,
+                        .link_format = format});
+}
+
+/// The host reference is too slow at these sizes, so the double-precision hop on uncompressed
+/// links, one column at a time, stands in for it.
+bool hop_is_right(const BenchCase& c, const GaugeField& links, const Field& out, const Field& in) {
+  const Dirac exact = operator_for(c, links, LinkFormat::full);
+  for (int column = 0; column < c.columns; ++column) {
+    Field difference = out.slice(column).to(Precision::f64);
+    Field expected = difference.copy();
+    exact.hop(expected, in.slice(column).to(Precision::f64));
+    axpby(-1, expected, 1, difference);
+    if (!(std::sqrt(norm2(difference)[0] / norm2(expected)[0]) < verify_tolerance(c.precision)))
+      return false;
+  }
+  return true;
+}
+
+BenchResult time_hop(const BenchCase& c, const GaugeField& links) {
+  const Dirac dirac = operator_for(c, links);
+  const Field in =
+      gaussian_noise(links.lattice(), dirac.shape(c.precision, c.columns).with(Sites::odd), 1);
+  Field out(links.lattice(), in.shape().with(Sites::even));
+  dirac.hop(out, in);
+  if (!hop_is_right(c, links, out, in)) return {};
+  const double fermion_bytes = 2.0 * components(in.shape().kind) * bytes_per_real(c.precision);
+  return {.seconds = median_seconds(links.context(), [&] { dirac.hop(out, in); }) / c.columns,
+          .flops = hop_flops(c, links),
+          .bytes = (2 * fermion_bytes + 1.0 * dirac.link_bytes(c.precision) / c.columns) *
+                   sites(links) / 2,
+          .correct = true};
+}
+
+BenchResult time_partitioned_hop(const BenchCase& c, const GaugeField& links) {
+  const Communicator& ranks = links.context().communicator();
+  const Geometry split(c.extents, ranks.rank(), ranks.size(), links.lattice().geometry().ranks(),
+                       {true, true, true, true});
+  GaugeField same(Lattice(links.context(), split));
+  same.upload(links.download());
+  BenchResult result = time_hop(c, same);
+  if (c.unit == BenchUnit::ratio) result.value = result.seconds / time_hop(c, links).seconds;
+  return result;
+}
+
+BenchResult time_solves(const BenchCase& c, const GaugeField& links,
+                        const std::function<Solution()>& run) {
+  SolveReport report = run().report;
+  if (!report.converged()) return {};
+  const double seconds = median_seconds(links.context(), [&] { report = run().report; }, 3);
+  const double per = c.task == BenchTask::propagator
+                         ? 1
+                         : c.columns * (c.task == BenchTask::solve ? 1 : report.iterations());
+  const int hops_per_iteration = c.action == Action::hisq ? 2 : 4;
+  return {.seconds = seconds / per,
+          .flops = hop_flops(c, links) * hops_per_iteration * report.iterations() * c.columns / per,
+          .iterations = report.iterations(),
+          .correct = report.converged()};
+}
+
+BenchResult time_solve(const BenchCase& c, const GaugeField& links) {
+  const Dirac dirac = operator_for(c, links);
+  const SolveOptions options{.solver = c.task == BenchTask::cg_iteration ? Solver::cg
+                                                                         : Solver::automatic};
+  const LinearOperator schur = dirac.schur();
+  const bool on_even_sites = c.action == Action::hisq;
+  const Field source = gaussian_noise(
+      links.lattice(), (on_even_sites ? schur : dirac).shape(Precision::f64, c.columns), 1);
+  return time_solves(c, links, [&] {
+    return on_even_sites ? solve(schur, source, options) : solve(dirac, source, options);
+  });
+}
+
+BenchResult time_propagator(const BenchCase& c, const GaugeField& links) {
+  return time_solves(c, links, [&] {
+    const Dirac dirac = operator_for(c, links);
+    return solve(dirac, point_source(dirac));
+  });
+}
+
+/// Counts are in matrices for each site.
+BenchResult time_gauge_work(const GaugeField& links, bool correct, double products, double moved,
+                            const std::function<void()>& work) {
+  if (!correct) return {};
+  return {.seconds = median_seconds(links.context(), work),
+          .flops = products * matrix_flops * sites(links),
+          .bytes = moved * matrix_bytes * sites(links),
+          .correct = true};
+}
+
+bool is_near_equilibrium(const GaugeField& links) {
+  return std::abs(plaquette(links).mean() - 0.5937) < 0.1 && distance_from_su3(links) < 1e-14;
+}
+
+BenchResult time_hisq_links(const GaugeField& links) {
+  // The Naik links are unitary, up to their coefficient, only if the projection is right.
+  const double naik_norm = norm2(hisq_links(links, 0).naik)[0] * 24 * 24 / (3 * sites(links));
+  return time_gauge_work(links, std::abs(naik_norm - 1) < 1e-12, 4 * (2 * 48 + 24 + 2), 20,
+                         [&] { hisq_links(links, 0); });
+}
+
+BenchResult time_heatbath(const GaugeField& start) {
+  GaugeField links = start.copy();
+  HeatbathOptions options{.overrelaxations = 0, .seed = 0};
+  const auto sweep = [&] {
+    heatbath(links, options);
+    ++options.first_sweep;
+  };
+  sweep();
+  return time_gauge_work(links, is_near_equilibrium(links), 4 * 12, 4 * (7 + 2), sweep);
+}
+
+BenchResult time_task(const BenchCase& c, const GaugeField& links) {
+  switch (c.task) {
+    case BenchTask::hop:
+      return time_hop(c, links);
+    case BenchTask::partitioned_hop:
+      return time_partitioned_hop(c, links);
+    case BenchTask::cg_iteration:
+    case BenchTask::solve:
+      return time_solve(c, links);
+    case BenchTask::propagator:
+      return time_propagator(c, links);
+    case BenchTask::hisq_links:
+      return time_hisq_links(links);
+    case BenchTask::heatbath:
+      return time_heatbath(links);
+    case BenchTask::plaquette:
+      break;
+  }
+  return time_gauge_work(links, is_near_equilibrium(links), 12, 4, [&] { plaquette(links); });
+}
+
+}  // namespace
+
+Bench::Bench(Context context, std::uint64_t seed, std::optional<int> sweeps)
+    : context_(std::move(context)), seed_(seed), sweeps_(sweeps) {}
+
+const GaugeField& Bench::links_for(const BenchCase& c) {
+  const bool on_cpu = context_.device().backend() == Backend::cpu;
+  const int sweeps = sweeps_.value_or(on_cpu && !c.solves() ? 2 : 100);
+  if (!latest_ || latest_->links.lattice().extents() != c.extents || latest_->sweeps != sweeps) {
+    latest_.reset();
+    GaugeField links(Lattice(context_, c.extents));
+    heatbath(links, {.beta = 6.0, .sweeps = sweeps, .seed = seed_});
+    latest_ = Configuration{std::move(links), sweeps};
+  }
+  return latest_->links;
+}
+
+BenchResult Bench::run(const BenchCase& c) {
+  const GaugeField& links = links_for(c);
+  const double bandwidth = measure_bandwidth(context_);
+  BenchResult result = time_task(c, links);
+  result.bandwidth_gb_s = bandwidth;
+  if (!result.correct) return result;
+  const double gflops = 1e-9 * result.flops / result.seconds;
+  switch (c.unit) {
+    case BenchUnit::us:
+    case BenchUnit::ms:
+    case BenchUnit::s:
+      result.value =
+          result.seconds * std::array{1e6, 1e3, 1.0}.at(static_cast<std::size_t>(c.unit));
+      break;
+    case BenchUnit::flop_per_byte:
+      result.value = gflops / bandwidth;
+      break;
+    case BenchUnit::of_peak:
+      result.value = gflops / measure_peak(context_);
+      break;
+    case BenchUnit::ratio:
+      break;
+  }
+  return result;
+}
+
+}  // namespace quarkline

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "quarkline/dirac/action_choice.hpp"
+
+namespace quarkline {
+
+enum class BenchTask : std::uint8_t {
+  hop,
+  partitioned_hop,  ///< With all four directions sent through the halo path.
+  cg_iteration,
+  solve,
+  propagator,
+  hisq_links,
+  heatbath,
+  plaquette,
+};
+
+enum class BenchUnit : std::uint8_t { us, ms, s, ratio, flop_per_byte, of_peak };
+
+constexpr std::string_view name(BenchUnit unit) {
+  return std::array{"us", "ms", "s", "ratio", "flop/byte", "of-peak"}.at(
+      static_cast<std::size_t>(unit));
+}
+
+struct BenchCase {
+  std::string name;
+  BenchTask task = BenchTask::hop;
+  Action action = Action::wilson;
+  Precision precision = Precision::f64;
+  Coordinates extents{};
+  int columns = 1;
+  BenchUnit unit = BenchUnit::us;
+  double target = 0;
+  std::optional<double> rival;  ///< QUDA's figure on an H100, or Grid's for a CPU case.
+
+  [[nodiscard]] bool for_cpu() const { return name.starts_with("cpu/"); }
+  [[nodiscard]] bool solves() const {
+    return task == BenchTask::cg_iteration || task == BenchTask::solve ||
+           task == BenchTask::propagator;
+  }
+};
+
+/// The cases whose name is the pattern, begins with it up to a slash, or matches it as a shell
+/// pattern. An empty pattern gives all cases that are meant for the back end.
+std::vector<BenchCase> bench_cases(const std::string& pattern, Backend backend);
+
+}  // namespace quarkline

@@ -1,0 +1,60 @@
+#include "quarkline/lattice/border.hpp"
+#include "quarkline/lattice/layout.hpp"
+#include "quarkline/lattice/noise.hpp"
+#include "quarkline/lattice/traversal.hpp"
+#include "support/fields.hpp"
+
+namespace quarkline {
+namespace {
+
+Directions directions(int mask) {
+  return {(mask & 1) != 0, (mask & 2) != 0, (mask & 4) != 0, (mask & 8) != 0};
+}
+
+TEST(Border, HoldsTheNeighboursSitesCornersIncluded) {
+  const Coordinates extents{2, 6, 4, 8};
+  const Field whole = gaussian_noise(Lattice(alone(), extents),
+                                     {.kind = FieldKind::colour_matrix, .columns = 2}, 1);
+  for (int mask = 0; mask < 16; ++mask) {
+    const Field field = gaussian_noise(
+        Lattice(test_context({.partition = directions(mask)}), extents), whole.shape(), 1);
+    Border border(field.lattice());
+    const Field extended = border.extend(field);
+    EXPECT_TRUE(extended.download() == box_of(whole, border.grown().geometry())) << mask;
+    EXPECT_TRUE(border.crop(extended).download() == field.download()) << mask;
+  }
+}
+
+std::vector<int> indices(const Lattice& lattice, const SiteList& list) {
+  const int packet_sites = lattice.layout().packet_sites();
+  std::vector<std::uint32_t> packets(list.sites / packet_sites);
+  lattice.context().queue().copy(packets.data(), list.packets, packets.size() * sizeof(packets[0]));
+  lattice.context().queue().wait();
+  std::vector<int> result;
+  for (const std::uint32_t first : packets) {
+    for (int i = 0; i < packet_sites; ++i) result.push_back(static_cast<int>(first) + i);
+  }
+  return result;
+}
+
+TEST(Traversal, VisitsEachSiteOnceAndKeepsFacesOutOfTheInterior) {
+  const Lattice lattice(test_context({.communicator = Communicator(), .partition = directions(9)}),
+                        {20, 6, 10, 16});
+  const Traversal order(lattice, 3,
+                        {.slab_y = 4, .slab_z = 3, .tile_y = 2, .tile_z = 2, .tile_t = 3});
+  for (const Sites parity : {Sites::even, Sites::odd}) {
+    std::vector<int> visited = indices(lattice, order.interior(parity));
+    EXPECT_FALSE(visited.empty());
+    for (const int index : visited) {
+      const auto [x, y, z, t] = lattice.layout().coordinates(static_cast<int>(parity), index);
+      ASSERT_TRUE(x >= 3 && x < 17 && t >= 3 && t < 13);
+    }
+    std::ranges::copy(indices(lattice, order.boundary(parity)), std::back_inserter(visited));
+    std::ranges::sort(visited);
+    ASSERT_EQ(std::ssize(visited), lattice.layout().sites_per_parity());
+    for (int expected = 0; const int index : visited) ASSERT_EQ(index, expected++);
+  }
+}
+
+}  // namespace
+}  // namespace quarkline
