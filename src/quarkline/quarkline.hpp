@@ -2,6 +2,8 @@
 
 // The whole public interface. It needs nothing but the standard library.
 
+#include "quarkline/check/bench.hpp"
+#include "quarkline/check/timing.hpp"
 #include "quarkline/check/verify.hpp"
 #include "quarkline/comm/communicator.hpp"
 #include "quarkline/comm/exchange.hpp"
@@ -30,6 +32,7 @@
 #include "quarkline/lattice/geometry.hpp"
 #include "quarkline/lattice/lattice.hpp"
 #include "quarkline/lattice/noise.hpp"
+#include "quarkline/lattice/time_slices.hpp"
 #include "quarkline/measure/correlators.hpp"
 #include "quarkline/measure/sources.hpp"
 #include "quarkline/solve/solve.hpp"

@@ -40,8 +40,7 @@ std::vector<int> indices(const Lattice& lattice, const SiteList& list) {
 TEST(Traversal, VisitsEachSiteOnceAndKeepsFacesOutOfTheInterior) {
   const Lattice lattice(test_context({.communicator = Communicator(), .partition = directions(9)}),
                         {20, 6, 10, 16});
-  const Traversal order(lattice, 3,
-                        {.slab_y = 4, .slab_z = 3, .tile_y = 2, .tile_z = 2, .tile_t = 3});
+  const Traversal order(lattice, 3, {.slab_y = 4, .slab_z = 3});
   for (const Sites parity : {Sites::even, Sites::odd}) {
     std::vector<int> visited = indices(lattice, order.interior(parity));
     EXPECT_FALSE(visited.empty());

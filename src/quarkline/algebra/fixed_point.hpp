@@ -24,11 +24,11 @@ struct FixedPoint {
   template <class N>
   QL_INLINE static Tensor<N, Size> decode(const Words<N>& packed) {
     const auto part = [&](int i) {
-      const int end = (i + 1) * Bits;
+      const N narrow = read<N>(packed, (i + 1) * narrow_bits, narrow_bits);
       if constexpr (Bits <= 32) {
-        return read<N>(packed, end, Bits);
+        return narrow;
       } else {
-        return read<N>(packed, end, 32) + 0x1p-32 * read<N>(packed, end - 32, Bits - 32);
+        return read<N>(packed, end_of_word(i), 32) + 0x1p-32 * narrow;
       }
     };
     return Tensor<N, Size>::from([&](int i) { return Complex<N>{part(2 * i), part(2 * i + 1)}; });
@@ -41,16 +41,12 @@ struct FixedPoint {
     Words<N> packed{flag};
     QL_ROLLED
     for (int i = 0; i < 2 * Size; ++i) {
-      const N target = fixed_point_one * (i % 2 == 0 ? values[i / 2].re : values[i / 2].im);
-      const int end = (i + 1) * Bits;
-      const int reserved = HasFlag && i == 0 ? 1 : 0;
-      if constexpr (Bits <= 32) {
-        write(packed, end, Bits - reserved, target);
-      } else {
-        write(packed, end, 32, target);
-        const N remainder = target - read<N>(packed, end, 32);
-        write(packed, end - 32, Bits - 32 - reserved, 0x1p32 * remainder);
+      N target = fixed_point_one * (i % 2 == 0 ? values[i / 2].re : values[i / 2].im);
+      if constexpr (Bits > 32) {
+        write(packed, end_of_word(i), 32, target);
+        target = 0x1p32 * (target - read<N>(packed, end_of_word(i), 32));
       }
+      write(packed, (i + 1) * narrow_bits, narrow_bits - (HasFlag && i == 0 ? 1 : 0), target);
     }
     return packed;
   }
@@ -61,6 +57,9 @@ struct FixedPoint {
   }
 
  private:
+  /// A part of more than 32 bits has a whole word for its top; those words come last.
+  static constexpr int narrow_bits = Bits > 32 ? Bits - 32 : Bits;
+  QL_INLINE static int end_of_word(int i) { return 32 * (words - 2 * Size + i + 1); }
   /// The signed word whose top `width` bits are those that end at bit `end`.
   template <class N>
   QL_INLINE static N read(const Words<N>& packed, int end, int width) {

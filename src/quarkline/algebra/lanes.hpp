@@ -130,7 +130,8 @@ QL_INLINE N larger(const N& a, const N& b) {
 /// |x|, or infinity for a NaN, so that a maximum cannot lose it.
 template <class N>
 QL_INLINE N magnitude(const N& x) {
-  return x >= 0 ? x : (x < 0 ? -x : broadcast<N>(HUGE_VAL));
+  const N otherwise = x < 0 ? -x : broadcast<N>(HUGE_VAL);
+  return x >= 0 ? x : otherwise;
 }
 
 /// 1 / x, or 0 for 0.

@@ -21,6 +21,12 @@
 
 namespace quarkline {
 
+#ifdef __CUDACC__
+constexpr bool gpu_target = true;
+#else
+constexpr bool gpu_target = false;
+#endif
+
 /// False for x86 without AVX2, which only has to work.
 #if defined(__x86_64__) && !defined(__AVX2__) && !defined(__CUDACC__)
 constexpr bool tuned_target = false;

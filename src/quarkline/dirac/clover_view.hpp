@@ -49,7 +49,7 @@ struct CloverView {
     static_for<2>([&](auto chirality) {
       const HermitianBlock<N> block{Packing<Storage>::template decode<N>(
           site.template read_words<site_words<Storage>, chirality.value * count, count>(
-              records(words, site, 0)))};
+              records(words, site, 0), words.streaming))};
       QL_UNROLL
       for (auto& psi : spinors) {
         const auto half =

@@ -140,9 +140,7 @@ void Dirac::reconstruct(Field& x, const Field& b, Caller caller) const {
 }
 
 int Dirac::link_bytes(Precision precision) const {
-  const DiracData& action = stencil_->action();
-  return action.links.site_bytes(precision) +
-         (action.naik ? action.naik->site_bytes(precision) : 0);
+  return stencil_->action().link_bytes(precision);
 }
 
 }  // namespace quarkline

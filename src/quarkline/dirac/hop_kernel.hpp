@@ -6,12 +6,11 @@
 // What the Wilson and staggered families share: reaching a neighbour, on this rank or another, for
 // a tile of columns, and finishing the sum.
 
-#ifndef R64
-#define R64 168
-#define RT 168
-#define R32 128
-#endif
 namespace quarkline {
+
+/// The numbers of columns that a family can hold in registers at once.
+template <int... Sizes>
+using Tiles = std::integer_sequence<int, Sizes...>;
 
 template <class Body>
 QL_INLINE void for_each_direction(const Body& body) {
@@ -26,7 +25,6 @@ QL_INLINE void for_each_direction(const Body& body) {
 template <class Family>
 struct Hop {
   CodecChoice codecs;
-  int tile;
   int columns;
   Family family;
   FieldView out;
@@ -44,26 +42,29 @@ struct Hop {
     using Face = Format<typename C::Storage, Family::face_size>;
     static constexpr int tile = Tile;
     static constexpr bool on_boundary = OnBoundary;
-    static constexpr int registers = sizeof(Real) == 8 ? R64 : Tile > 1 ? RT : R32;
+    static constexpr int registers = sizeof(Real) == 8 || Tile > 1 ? 168 : 128;
+    static constexpr int tiles_per_block = Family::tiles_per_block;
   };
 
   /// The variant for boundary sites can do any job. Faster ones cost build time, so they exist only
-  /// for the default link format, and tiles only for the precisions that solvers iterate in.
+  /// for the default link format.
   void select_variant(const auto& body) const {
     codecs.select([&]<class C>(C) {
       if constexpr (C::compressed && tuned_target) {
-        if (halo.depth == 0) return select_tile<C>(body, typename Family::Tiles{});
+        if (halo.depth == 0)
+          return select_tile<C>(body, Family::template tiles<typename C::Storage>());
       }
       body(Variant<C, 1, true>{});
     });
   }
 
-  template <class C, int... Tiles>
-  void select_tile(const auto& body, std::integer_sequence<int, Tiles...> /*tiles*/) const {
-    if constexpr (std::is_same_v<typename C::Storage::Real, float>) {
-      if (((tile == Tiles && (body(Variant<C, Tiles, false>{}), true)) || ...)) return;
-    }
-    body(Variant<C, 1, false>{});
+  template <class C, int... Sizes>
+  void select_tile(const auto& body, Tiles<Sizes...> /*tiles*/) const {
+    // Decoding the links costs about as much as one more column.
+    const auto cost = [&](int tile) { return (columns + tile - 1) / tile * (tile + 1); };
+    int best = 1;
+    ((best = cost(Sizes) < cost(best) ? Sizes : best), ...);
+    ((best == Sizes ? body(Variant<C, Sizes, false>{}) : void()), ...);
   }
 
   template <class V, class Site>
@@ -101,7 +102,8 @@ struct Hop {
       }
     }
     QL_UNROLL
-    for (int c = 0; c < V::tile; ++c) store<Fermion>(out, site, column(site, c), sums[c]);
+    for (int c = 0; c < V::tile; ++c)
+      store<Fermion>(out, site, column(site, c), sums[c], out.streaming);
     return overlaps;
   }
 
@@ -115,12 +117,16 @@ struct Hop {
   QL_INLINE auto neighbour(const Site& site, int c) const {
     const auto on_this_rank = [&] {
       const Site next = site.step(Mu, Distance);
-      return next.aligned(
-          family.template face<Mu, Distance>(load<typename V::Fermion>(in, next, c)));
+      using F = typename V::Fermion;
+      // Neighbours in x have just been read by the sites before.
+      if (Mu > 0)
+        next.template prefetch_next<typename F::Stored, 2 * F::size>(records(in, next, c));
+      return next.aligned(family.template face<Mu, Distance>(load<F>(in, next, c)));
     };
     if constexpr (V::on_boundary) {
       const auto crosses = halo.crosses(site, Mu, Distance);
-      if (halo.partitioned(Mu) && any(crosses)) {
+      // A branch would stop a GPU from issuing the loads of later directions early.
+      if (is_scalar<NumberOf<Site>> || (halo.partitioned(Mu) && any(crosses))) {
         return where(crosses, halo.receive<typename V::Face>(site, Mu, Distance, c),
                      on_this_rank());
       }
@@ -151,9 +157,13 @@ struct PackFaces {
 
   template <class S, class Site>
   QL_INLINE void operator()(S, const Site& site) const {
+    bool on_a_face = false;
+    for_each_direction(
+        [&](int mu, int direction) { on_a_face |= any(halo.is_reached(site, mu, direction)); });
+    if (!on_a_face) return;
     const auto psi = load<Format<S, Family::size>>(in, site, site.column);
     for_each_direction([&]<int Mu, int Direction>(Static<Mu>, Static<Direction>) {
-      if (!halo.partitioned(Mu) || !any(halo.is_reached(site, Mu, Direction))) return;
+      if (!any(halo.is_reached(site, Mu, Direction))) return;
       halo.send<Format<S, Family::face_size>>(site, Mu, Direction,
                                               family.template face<Mu, Direction>(psi));
     });

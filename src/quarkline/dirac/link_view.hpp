@@ -54,7 +54,7 @@ struct LinkView {
     constexpr int count = Codec::Packing::words;
     const auto packed =
         site.template read_words<per_site * count, step_slot(Mu, Direction) * count, count>(
-            records(words, site, 0));
+            records(words, site, 0), words.streaming);
     const auto u = Codec::template decode<NumberOf<Site>>(packed, twists[Mu]);
     return Direction > 0 ? u : adjoint(u);
   }

@@ -10,7 +10,12 @@ struct StaggeredHop {
   static constexpr int size = 3;
   static constexpr int face_size = 3;
   static constexpr bool has_clover = false;
-  using Tiles = std::integer_sequence<int, 3, 4>;
+  static constexpr int tiles_per_block = 4;
+
+  template <class Storage>
+  static auto tiles() {
+    return std::conditional_t<std::is_same_v<Storage, F64>, Tiles<1>, Tiles<1, 3, 4>>{};
+  }
 
   LinkView fat;
   LinkView naik;            ///< Null for the naive action.

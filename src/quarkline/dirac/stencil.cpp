@@ -1,8 +1,5 @@
 #include "quarkline/dirac/stencil.hpp"
 
-#include <algorithm>
-
-#include "quarkline/core/knob.hpp"
 #include "quarkline/dirac/staggered_hop.hpp"
 #include "quarkline/dirac/wilson_hop.hpp"
 #include "quarkline/lattice/launch.hpp"
@@ -14,14 +11,12 @@ FieldView view_or_null(const Field* field) {
   return field != nullptr ? field->view() : FieldView{};
 }
 
-double unit_or_one(const PackedClover* clover) { return clover != nullptr ? clover->unit : 1; }
-
-/// The tile that costs least, where decoding the links counts as one more column.
-template <int... Tiles>
-int best_tile(int columns, std::integer_sequence<int, Tiles...> /*tiles*/) {
-  const auto cost = [&](int tile) { return (columns + tile - 1) / tile * (tile + 1); };
-  return std::ranges::min({1, Tiles...}, {}, cost);
+/// What a hop reads and writes for each site, links apart.
+int fermion_bytes(const Field& in) {
+  return 4 * components(in.shape().kind) * bytes_per_real(in.precision()) * in.columns();
 }
+
+double unit_or_one(const PackedClover* clover) { return clover != nullptr ? clover->unit : 1; }
 
 }  // namespace
 
@@ -31,11 +26,17 @@ Stencil::Stencil(Lattice lattice, DiracData action)
 void Stencil::apply(Field& out, const Field& in, Dagger dagger, const HopTerms& terms,
                     Overlap overlap) {
   const Precision precision = in.precision();
+  const bool read_once = in.columns() == 1 && outgrows_cache(in);
+  const auto links = [&](const PackedLinks& packed) {
+    LinkView view = packed.view(precision);
+    view.words.streaming = read_once;
+    return view;
+  };
   const double dagger_sign = dagger == Dagger::yes ? -1 : 1;
   if (action_.staggered()) {
-    StaggeredHop family{.fat = action_.links.view(precision)};
+    StaggeredHop family{.fat = links(action_.links)};
     if (action_.naik) {
-      family.naik = action_.naik->view(precision);
+      family.naik = links(*action_.naik);
       family.naik_to_fat = action_.naik->unit() / action_.links.unit();
     }
     HopTerms anti_hermitian = terms;
@@ -43,9 +44,11 @@ void Stencil::apply(Field& out, const Field& in, Dagger dagger, const HopTerms& 
     return run(family, out, in, anti_hermitian, overlap);
   }
   const auto view = [&](const PackedClover* clover) {
-    return clover != nullptr ? clover->view(precision) : CloverView{};
+    CloverView view = clover != nullptr ? clover->view(precision) : CloverView{};
+    view.words.streaming = read_once;
+    return view;
   };
-  run(WilsonHop{action_.links.view(precision), -dagger_sign, view(terms.clover_on_hop),
+  run(WilsonHop{links(action_.links), -dagger_sign, view(terms.clover_on_hop),
                 view(terms.clover_on_x)},
       out, in, terms, overlap);
 }
@@ -54,7 +57,7 @@ template <class Family>
 void Stencil::run(const Family& family, Field& out, const Field& in, const HopTerms& terms,
                   Overlap overlap) {
   Hop<Family> hop{.codecs = {in.precision(), action_.format},
-                  .tile = knob("TILE", best_tile(in.columns(), typename Family::Tiles{})),
+
                   .columns = in.columns(),
                   .family = family,
                   .out = out.view(),
@@ -63,6 +66,7 @@ void Stencil::run(const Family& family, Field& out, const Field& in, const HopTe
                   .with = view_or_null(overlap.with),
                   .hop_scale = terms.hop * action_.links.unit() * unit_or_one(terms.clover_on_hop),
                   .x_scale = terms.x_scale * unit_or_one(terms.clover_on_x)};
+  hop.out.streaming = outgrows_cache(in);
   const Traversal& order = traversal_for(in);
   const SiteList interior = order.interior(out.sites());
   if (!lattice_.geometry().has_halos()) return launch({out, interior}, hop, overlap.result);
@@ -73,16 +77,20 @@ void Stencil::run(const Family& family, Field& out, const Field& in, const HopTe
             launch({in, order.boundary(in.sites())},
                    PackFaces<Family>{in.precision(), family, in.view(), outgoing});
           },
-          [&] { launch({out, interior, Part::first}, hop, overlap.result); },
+          [&] { launch({out, interior, Part::interior}, hop, overlap.result); },
           [&](const HaloView& incoming) {
             hop.halo = incoming;
-            launch({out, order.boundary(out.sites()), Part::last}, hop, overlap.result);
+            launch({out, order.boundary(out.sites()), Part::boundary}, hop, overlap.result);
           });
 }
 
+bool Stencil::outgrows_cache(const Field& in) const {
+  const std::size_t site_bytes = fermion_bytes(in) + action_.link_bytes(in.precision());
+  return lattice_.layout().parity_bytes(site_bytes) > lattice_.context().device().cache_bytes();
+}
+
 const Traversal& Stencil::traversal_for(const Field& in) {
-  const int bytes = 2 * components(action_.kind) * bytes_per_real(in.precision()) * in.columns();
-  const Sweep sweep = choose_sweep(lattice_, action_.depth(), bytes, in.columns());
+  const Sweep sweep = choose_sweep(lattice_, action_.depth(), fermion_bytes(in));
   return traversals_.try_emplace(sweep, lattice_, action_.depth(), sweep).first->second;
 }
 

@@ -23,6 +23,9 @@ struct DiracData {
   [[nodiscard]] bool staggered() const { return kind == FieldKind::colour_vector; }
   [[nodiscard]] double hop_coefficient() const { return staggered() ? 1 : -0.5; }
   [[nodiscard]] int depth() const { return naik ? 3 : 1; }
+  [[nodiscard]] int link_bytes(Precision precision) const {
+    return links.site_bytes(precision) + (naik ? naik->site_bytes(precision) : 0);
+  }
 };
 
 /// hop * clover_on_hop * H in + x_scale * clover_on_x * x, where a null pointer drops its factor,
@@ -50,6 +53,7 @@ class Stencil {
   template <class Family>
   void run(const Family& family, Field& out, const Field& in, const HopTerms& terms,
            Overlap overlap);
+  [[nodiscard]] bool outgrows_cache(const Field& in) const;
   const Traversal& traversal_for(const Field& in);
   HaloPlan& plan_for(const Field& in, int face_size);
 

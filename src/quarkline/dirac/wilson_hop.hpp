@@ -11,7 +11,14 @@ struct WilsonHop {
   static constexpr int size = 12;
   static constexpr int face_size = 6;
   static constexpr bool has_clover = true;
-  using Tiles = std::integer_sequence<int, 2>;
+  static constexpr int tiles_per_block = 1;
+
+  /// Two spinors fit only in a GPU's registers, and pay only where arithmetic is the limit.
+  template <class Storage>
+  static auto tiles() {
+    constexpr bool paired = gpu_target && std::is_same_v<Storage, F16>;
+    return std::conditional_t<paired, Tiles<1, 2>, Tiles<1>>{};
+  }
 
   LinkView links;
   Coefficient gamma_sign;  ///< -1, or 1 for the dagger.

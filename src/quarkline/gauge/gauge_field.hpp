@@ -7,7 +7,8 @@ namespace quarkline {
 /// Links in double precision: column mu holds U_mu(x), which joins x to x + mu.
 class GaugeField : public Field {
  public:
-  static constexpr FieldShape links{FieldKind::colour_matrix, Precision::f64, Sites::all, dimensions};
+  static constexpr FieldShape links{FieldKind::colour_matrix, Precision::f64, Sites::all,
+                                    dimensions};
 
   /// Unit links.
   explicit GaugeField(const Lattice& lattice);

@@ -38,6 +38,11 @@ struct FormatChoice {
     if (kind == FieldKind::colour_matrix) return body(Links{});
     among_fermions(body);
   }
+  /// Any storage, with arithmetic in double.
+  template <class Body>
+  void in_double(const Body& body) const {
+    among_all([&]<class F>(F) { body(Widened<F>{}); });
+  }
 };
 
 /// The base of kernels that have one form, in double precision.
@@ -62,9 +67,9 @@ QL_INLINE auto load(const FieldView& field, const Site& site, int column) {
 
 template <class F, class Site>
 QL_INLINE void store(const FieldView& field, const Site& site, int column,
-                     const Tensor<NumberOf<Site>, F::size>& value) {
+                     const Tensor<NumberOf<Site>, F::size>& value, bool streaming = false) {
   using Stored = typename F::Stored;
-  site.template write<Stored>(records(field, site, column), encode<Stored>(value));
+  site.template write<Stored>(records(field, site, column), encode<Stored>(value), streaming);
 }
 
 /// U_mu at any site.

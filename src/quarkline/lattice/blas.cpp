@@ -74,6 +74,12 @@ std::vector<double> norm2(const Field& x) {
   return result;
 }
 
+std::vector<double> norms(const Field& x) {
+  std::vector<double> result = norm2(x);
+  for (double& value : result) value = std::sqrt(value);
+  return result;
+}
+
 std::vector<double> largest_entry(const Field& x) {
   return reduce(x, LargestEntry{format_of(x), x.view()});
 }

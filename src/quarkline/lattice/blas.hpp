@@ -28,6 +28,7 @@ void axpby_mixed(std::span<const std::complex<double>> a, const Field& x,
 std::vector<std::complex<double>> dot(const Field& x, const Field& y,
                                       Caller caller = Caller::current());
 std::vector<double> norm2(const Field& x);
+std::vector<double> norms(const Field& x);
 /// The largest real or imaginary part in magnitude; infinite if any is not finite.
 std::vector<double> largest_entry(const Field& x);
 

@@ -53,9 +53,7 @@ struct Dot {
   FieldView x;
   FieldView y;
 
-  void select_variant(const auto& body) const {
-    format.among_all([&]<class F>(F) { body(Widened<F>{}); });
-  }
+  void select_variant(const auto& body) const { format.in_double(body); }
 
   template <class F, class Site>
   QL_INLINE auto operator()(F, const Site& site) const {
@@ -72,9 +70,7 @@ struct LargestEntry {
   FormatChoice format;
   FieldView x;
 
-  void select_variant(const auto& body) const {
-    format.among_all([&]<class F>(F) { body(Widened<F>{}); });
-  }
+  void select_variant(const auto& body) const { format.in_double(body); }
 
   template <class F, class Site>
   QL_INLINE auto operator()(F, const Site& site) const {

@@ -13,10 +13,10 @@ DeviceSums::DeviceSums(const Lattice& lattice, int columns, int per_column)
 }
 
 std::vector<double> DeviceSums::read() const {
-  std::vector<double> values(size_);
-  queue_.copy(values.data(), data(), size_ * sizeof(double));
+  const Buffer pinned(queue_, size_ * sizeof(double), MemorySpace::pinned);
+  queue_.copy(pinned.data(), data(), pinned.size());
   queue_.wait();
-  return values;
+  return {pinned.data<double>(), pinned.data<double>() + size_};
 }
 
 }  // namespace quarkline

@@ -15,9 +15,7 @@ struct CopyBox {
   std::byte* plain;
   bool into_field;
 
-  void select_variant(const auto& body) const {
-    format.among_all([&]<class F>(F) { body(Widened<F>{}); });
-  }
+  void select_variant(const auto& body) const { format.in_double(body); }
 
   template <class F, class Site>
   QL_INLINE void operator()(F, const Site& site) const {
@@ -43,9 +41,7 @@ struct FillGaussian {
   FieldView field;
   std::uint64_t seed;
 
-  void select_variant(const auto& body) const {
-    format.among_all([&]<class F>(F) { body(Widened<F>{}); });
-  }
+  void select_variant(const auto& body) const { format.in_double(body); }
 
   template <class F, class Site>
   QL_INLINE void operator()(F, const Site& site) const {

@@ -20,7 +20,7 @@ struct HaloView {
   /// Whether a step from the site leaves this rank.
   template <class Site>
   QL_INLINE auto crosses(const Site& site, int mu, int distance) const {
-    const auto x = site.coordinate(mu) + distance;
+    const auto x = site.coordinate(mu) + (partitioned(mu) ? distance : 0);
     return distance > 0 ? x >= site.map->extents[mu] : x < 0;
   }
 

@@ -10,8 +10,9 @@
 
 namespace quarkline {
 
-/// A reduction may be spread over two launches on different sites.
-enum class Part : std::uint8_t { whole, first, last };
+/// A stencil with a halo is two launches, which share one reduction. The interior does not depend
+/// on the launch before it, which packs the faces.
+enum class Part : std::uint8_t { whole, interior, boundary };
 
 /// The sites and columns that a kernel runs on.
 struct Range {
@@ -35,6 +36,7 @@ inline FormatChoice format_of(const Field& field) {
 }
 
 Work plan_work(const Range& range, const DeviceSums* sums, Combine combine);
+void combine_partials(const Queue& queue, const Reduction& reduction);
 /// Combines the partial results of this rank, and then sums over the ranks.
 void finish_reduction(const Range& range, const Reduction& reduction);
 

@@ -82,33 +82,41 @@ class Translations {
 }  // namespace
 
 Layout::Layout(const Queue& queue, const Geometry& geometry)
-    : backend_(queue.device().backend()),
-      sites_per_parity_(static_cast<int>(volume(geometry.local_extents()) / 2)) {
+    : queue_(queue),
+      backend_(queue.device().backend()),
+      sites_per_parity_(static_cast<int>(volume(geometry.local_extents()) / 2)),
+      cell_(geometry.local_extents()) {
   const Coordinates& extents = geometry.local_extents();
   map_.extents = extents;
   map_.origin = geometry.origin();
   map_.global_extents = geometry.extents();
   map_.strides = {1, extents[0], extents[0] * extents[1], extents[0] * extents[1] * extents[2]};
   map_.divisors = {divisor(extents[0] / 2), divisor(extents[1]), divisor(extents[2])};
-  if (backend_ == Backend::cpu) lay_out_orbits(queue);
-}
-
-void Layout::lay_out_orbits(const Queue& queue) {
+  if (backend_ == Backend::cuda) return;
   const Translations translations(map_.extents);
+  cell_ = translations.cell();
   map_.orbit_bits = translations.bits();
   for (int member = 0; member < packet_sites(); ++member) {
     const Coordinates shift = translations.apply(member, {});
     for (int mu = 0; mu < dimensions; ++mu) map_.translations[mu][member] = shift[mu];
   }
+}
 
+const SiteMap& Layout::map() {
+  if (backend_ == Backend::cpu && map_.first_members[1] == nullptr) tabulate_orbits();
+  return map_;
+}
+
+void Layout::tabulate_orbits() {
+  const Translations translations(map_.extents);
   const int count = sites_per_parity_ / packet_sites();
   for (int parity = 0; parity < 2; ++parity) {
-    orbits_[parity] = Buffer(queue, count * sizeof(SiteMap::Orbit));
-    first_members_[parity] = Buffer(queue, count * sizeof(Coordinates));
+    orbits_[parity] = Buffer(queue_, count * sizeof(SiteMap::Orbit));
+    first_members_[parity] = Buffer(queue_, count * sizeof(Coordinates));
     map_.orbits[parity] = orbits_[parity].data<SiteMap::Orbit>();
     map_.first_members[parity] = first_members_[parity].data<Coordinates>();
   }
-#pragma omp parallel for num_threads(queue.device().processors())
+#pragma omp parallel for num_threads(queue_.device().processors())
   for (int in_cell = 0; in_cell < 2 * count; ++in_cell) {
     const Coordinates x = site_at(in_cell, translations.cell());
     first_members_[parity_of(x)].data<Coordinates>()[in_cell / 2] = x;
@@ -136,13 +144,13 @@ int Layout::packet_sites() const {
   return backend_ == Backend::cpu ? 1 << map_.orbit_bits : gpu_packet_sites;
 }
 
-Coordinates Layout::coordinates(int parity, int index) const {
+Coordinates Layout::coordinates(int parity, int index) {
   if (backend_ == Backend::cuda) {
     Coordinates x = site_at(2 * index, map_.extents);
     x[0] += (parity_of(x) + parity) % 2;
     return x;
   }
-  Coordinates x = map_.first_members[parity][index / packet_sites()];
+  Coordinates x = map().first_members[parity][index / packet_sites()];
   for (int mu = 0; mu < dimensions; ++mu) {
     x[mu] = (x[mu] + map_.translations[mu][index % packet_sites()]) % map_.extents[mu];
   }

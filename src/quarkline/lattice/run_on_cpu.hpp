@@ -22,6 +22,9 @@ struct GroupRunner {
   [[gnu::flatten]] static void run(const void* runner, int group) {
     const auto& self = *static_cast<const GroupRunner*>(runner);
     for (int column = 0; column < self.work.columns; column += tile) self.run_tile(group, column);
+#ifdef __AVX512F__
+    _mm_sfence();  // Streaming stores are not ordered by the barrier that follows.
+#endif
   }
 
   QL_INLINE void run_tile(int group, int column) const {

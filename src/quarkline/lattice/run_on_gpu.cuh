@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "quarkline/core/knob.hpp"
 #include "quarkline/device/cuda/launch.cuh"
 #include "quarkline/lattice/thread_site.cuh"
 #include "quarkline/lattice/work.hpp"
@@ -22,7 +21,7 @@ __global__ void __maxnreg__(registers_of<Variant>)
   const unsigned position = site_block * blockDim.x + threadIdx.x;
   const int column = ((blockIdx.x - site_block * column_blocks) * blockDim.y + threadIdx.y) * tile;
   const bool active = position < work.list.sites && column < work.columns;
-  cuda::wait_for_earlier_kernels();
+  if (!work.independent) cuda::wait_for_earlier_kernels();
   const unsigned index =
       work.list.packets == nullptr || !active
           ? position
@@ -31,9 +30,11 @@ __global__ void __maxnreg__(registers_of<Variant>)
 
   if constexpr (std::is_void_v<Result>) {
     if (active) kernel(Variant{}, site);
+    if (work.independent) cuda::wait_for_earlier_kernels();
   } else {
     Result values{};
     if (active) values = kernel(Variant{}, site);
+    if (work.independent) cuda::wait_for_earlier_kernels();
     const Reduction& reduction = work.reduction;
     const unsigned warp = position / cuda::warp_size;
     if (reduction.partials == nullptr || warp >= work.groups_per_parity) return;
@@ -54,9 +55,10 @@ template <Target, class Variant, class Kernel>
 void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
   const auto blocks = [](int items, int per_block) { return (items + per_block - 1) / per_block; };
   const int tiles = blocks(work.columns, tile_of<Variant>);
-  const int column_blocks = blocks(tiles, knob("ROWS", 4));
+  const int column_blocks = blocks(tiles, tiles_per_block_of<Variant>);
   const int rows = blocks(tiles, column_blocks);
-  const int sites = knob("BX", rows == 1 ? 128 : 64);
+  // Small blocks spread a small lattice over all multiprocessors.
+  const int sites = work.list.sites < 16384 ? 32 : rows > 1 ? 64 : 128;
   const dim3 grid(blocks(work.list.sites, sites) * column_blocks, work.parities);
   cuda::launch<run_threads<Variant, Kernel>>(queue, grid, dim3(sites, rows), work, kernel,
                                              unsigned(column_blocks));

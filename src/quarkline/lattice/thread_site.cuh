@@ -6,9 +6,6 @@
 #include "quarkline/algebra/lanes.hpp"
 #include "quarkline/lattice/site_map.hpp"
 
-#ifndef LDH
-#define LDH ".nc"
-#endif
 namespace quarkline {
 
 /// The one site of a CUDA thread; see VectorSite for the meaning of each member. Records are cut
@@ -66,21 +63,31 @@ class ThreadSite {
   }
 
   template <class T, std::size_t Count>
-  QL_INLINE void write(std::byte* records, const std::array<T, Count>& values) const {
-    write_chunks(chunks<T, Count>(records), block, values);
+  QL_INLINE void write(std::byte* records, const std::array<T, Count>& values,
+                       bool streaming) const {
+    write_chunks(chunks<T, Count>(records), block, values, streaming);
   }
 
+  template <class T, int Total>
+  QL_INLINE void prefetch_next(const std::byte* /*records*/) const {}
+
   template <int Total, int First, int Count>
-  QL_INLINE std::array<std::uint32_t, Count> read_words(const std::byte* records) const {
+  QL_INLINE std::array<std::uint32_t, Count> read_words(const std::byte* records,
+                                                        bool streaming) const {
     static_assert(Total % 4 == 0);
+    std::uint64_t evict_first;
+    std::uint64_t evict_normally;
+    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(evict_first));
+    asm("createpolicy.fractional.L2::evict_normal.b64 %0;" : "=l"(evict_normally));
     std::array<std::uint32_t, Count> words;
     QL_UNROLL
     for (int i = 0; i < Count; ++i) {
       // Unlike __ldg, this is not volatile, so the compiler merges loads of the same chunk.
       std::array<std::uint32_t, 4> chunk;
-      asm("ld.global" LDH ".v4.u32 {%0, %1, %2, %3}, [%4];"
+      asm("ld.global.nc.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
           : "=r"(chunk[0]), "=r"(chunk[1]), "=r"(chunk[2]), "=r"(chunk[3])
-          : "l"(chunks<std::uint32_t, Total>(records) + (First + i) / 4 * block));
+          : "l"(chunks<std::uint32_t, Total>(records) + (First + i) / 4 * block),
+            "l"(streaming ? evict_first : evict_normally));
       words[i] = chunk[(First + i) % 4];
     }
     return words;
@@ -141,16 +148,16 @@ class ThreadSite {
 
   template <class T, std::size_t Count>
   QL_INLINE static void write_chunks(Chunk<T, Count>* to, int stride,
-                                     const std::array<T, Count>& values) {
+                                     const std::array<T, Count>& values, bool streaming = false) {
     std::array<Chunk<T, Count>, chunk_count<T, Count>> packed;
     memcpy(&packed, &values, sizeof(values));
     QL_UNROLL
     for (int i = 0; i < chunk_count<T, Count>; ++i) {
-#ifdef STCS
-      __stcs(to + i * stride, packed[i]);
-#else
-      to[i * stride] = packed[i];
-#endif
+      if (streaming) {
+        __stcs(to + i * stride, packed[i]);
+      } else {
+        __stwb(to + i * stride, packed[i]);
+      }
     }
   }
 

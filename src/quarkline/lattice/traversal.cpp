@@ -1,9 +1,9 @@
 #include "quarkline/lattice/traversal.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
-#include "quarkline/core/knob.hpp"
 #include "quarkline/lattice/layout.hpp"
 
 namespace quarkline {
@@ -20,15 +20,14 @@ bool reaches_other_rank(const Geometry& geometry, const Coordinates& x, int dept
 /// The first index of each packet. A GPU's warps stay together, so that their loads do.
 std::vector<std::uint32_t> packets_in_order(const Lattice& lattice, int parity,
                                             const Sweep& sweep) {
-  const Layout& layout = lattice.layout();
+  Layout& layout = lattice.layout();
   const bool on_gpu = lattice.context().device().backend() == Backend::cuda;
   const int run_sites = on_gpu ? sites_per_group(Backend::cuda) : layout.packet_sites();
   const auto part = [](int x, int extent) { return extent > 0 ? x / extent : 0; };
-  std::vector<std::array<int, 6>> runs;
+  std::vector<std::array<int, 3>> runs;
   for (int first = 0; first < layout.sites_per_parity(); first += run_sites) {
     const auto [x, y, z, t] = layout.coordinates(parity, first);
-    runs.push_back({part(z, sweep.slab_z), part(y, sweep.slab_y), t / sweep.tile_t,
-                    z / sweep.tile_z, part(y, sweep.tile_y), first});
+    runs.push_back({part(z, sweep.slab_z), part(y, sweep.slab_y), first});
   }
   std::ranges::sort(runs);
   std::vector<std::uint32_t> packets;
@@ -42,12 +41,26 @@ std::vector<std::uint32_t> packets_in_order(const Lattice& lattice, int parity,
 
 }  // namespace
 
-Sweep choose_sweep(const Lattice& lattice, int depth, int site_bytes, int columns) {
-  return {knob("SY", 0), knob("SZ", 0), knob("TY", 0), knob("TZ", 1), knob("TT", 1)};
+Sweep choose_sweep(const Lattice& lattice, int depth, int site_bytes) {
+  const Device& device = lattice.context().device();
+  const Coordinates& cell = lattice.layout().cell();
+  // An H100's cache is two halves that hold copies, and CPU threads sweep slabs of their own.
+  const double shares =
+      device.backend() == Backend::cuda ? 2.5 : 2.0 * std::min(device.processors(), 8);
+  const double row_bytes =
+      1.0 * site_bytes * lattice.layout().sites_per_parity() / cell[1] / cell[2] / cell[3];
+  const double rows = static_cast<double>(device.cache_bytes()) / shares / (2 * depth * row_bytes);
+  // Cutting y breaks up runs of memory, so slabs are kept about twice as wide as thick.
+  const double thickness = std::max({rows / cell[1], std::sqrt(rows / 2), 2.0});
+  const auto equal_cut = [](int extent, double most) {
+    return most >= extent ? 0 : static_cast<int>(std::ceil(extent / std::ceil(extent / most)));
+  };
+  return {equal_cut(cell[1], std::max(1.01 * rows / thickness, 4.0)),
+          equal_cut(cell[2], thickness)};
 }
 
 Traversal::Traversal(const Lattice& lattice, int depth, const Sweep& sweep) {
-  const Layout& layout = lattice.layout();
+  Layout& layout = lattice.layout();
   const Queue& queue = lattice.context().queue();
   const int packet_sites = layout.packet_sites();
   const bool has_halos = lattice.geometry().has_halos();

@@ -56,20 +56,34 @@ class VectorSite {
   }
 
   template <class T, std::size_t Count>
-  QL_INLINE void write(std::byte* records, const Record<T, Count>& values) const {
-    write_part<T, Count>(records, 0, values);
+  QL_INLINE void write(std::byte* records, const Record<T, Count>& values, bool streaming) const {
+    write_part<T, Count>(records, 0, values, streaming);
+  }
+
+  /// Asks for the record that the next sites will need. A hop is too long for the processor to see
+  /// that far ahead by itself, and would wait for memory most of the time.
+  template <class T, int Total, int Count = Total>
+  QL_INLINE void prefetch_next(const std::byte* records, int first = 0) const {
+    constexpr std::size_t line = 64;
+    const std::byte* next =
+        opaque(records + offset<T, Total>(first)) + Total * block<T> * sizeof(T);
+    QL_UNROLL
+    for (std::size_t at = 0; at < Count * block<T> * sizeof(T); at += line)
+      __builtin_prefetch(next + at);
   }
 
   /// Count words of a record of Total, which the running kernel does not write.
   template <int Total, int First, int Count>
-  QL_INLINE Record<std::uint32_t, Count> read_words(const std::byte* records) const {
+  QL_INLINE Record<std::uint32_t, Count> read_words(const std::byte* records,
+                                                    bool /*streaming*/) const {
+    prefetch_next<std::uint32_t, Total, Count>(records, First);
     return read_part<std::uint32_t, Total, Count>(records, First);
   }
 
   template <int Total, std::size_t Count>
   QL_INLINE void write_words(std::byte* records, int first,
                              const Record<std::uint32_t, Count>& words) const {
-    write_part<std::uint32_t, Total>(records, first, words);
+    write_part<std::uint32_t, Total>(records, first, words, false);
   }
 
   /// Reads plain records that lie `stride` bytes apart, one for each wanted lane; zero for others.
@@ -102,6 +116,12 @@ class VectorSite {
   template <class T>
   static constexpr std::size_t block = sizeof(T) == 8 ? 8 : 16;
 
+  /// Without this, g++ gives each number of a record an address of its own, on the stack.
+  QL_INLINE static const std::byte* opaque(const std::byte* address) {
+    asm("" : "+r"(address));
+    return address;
+  }
+
   [[nodiscard]] QL_INLINE unsigned member() const { return index & ((1U << map->orbit_bits) - 1); }
 
   template <class T, int Total>
@@ -112,8 +132,8 @@ class VectorSite {
 
   template <class T, int Total, int Count>
   QL_INLINE Record<T, Count> read_part(const std::byte* records, int first) const {
-    const auto* from = reinterpret_cast<const Lanes<T, Width>*>(records + offset<T, Total>(first));
-    asm("" : "+r"(from));  // Else g++ gives each number an address of its own, on the stack.
+    const auto* from =
+        reinterpret_cast<const Lanes<T, Width>*>(opaque(records + offset<T, Total>(first)));
     Record<T, Count> values;
     QL_UNROLL
     for (int i = 0; i < Count; ++i) values[i] = from[i * (block<T> / Width)];
@@ -121,8 +141,20 @@ class VectorSite {
   }
 
   template <class T, int Total, std::size_t Count>
-  QL_INLINE void write_part(std::byte* records, int first, const Record<T, Count>& values) const {
+  QL_INLINE void write_part(std::byte* records, int first, const Record<T, Count>& values,
+                            [[maybe_unused]] bool streaming) const {
     auto* to = reinterpret_cast<Lanes<T, Width>*>(records + offset<T, Total>(first));
+#ifdef __AVX512F__
+    // Storing whole lines past the cache saves reading them first.
+    if constexpr (sizeof(*to) == 64) {
+      if (streaming) {
+        QL_UNROLL
+        for (std::size_t i = 0; i < Count; ++i)
+          _mm512_stream_ps(reinterpret_cast<float*>(to + i), __m512(values[i]));
+        return;
+      }
+    }
+#endif
     QL_UNROLL
     for (std::size_t i = 0; i < Count; ++i) to[i * (block<T> / Width)] = values[i];
   }

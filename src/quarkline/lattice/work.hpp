@@ -18,6 +18,7 @@ struct Work {
   int parities = 1;
   int columns = 1;
   int groups_per_parity = 0;
+  bool independent = false;  ///< Of the launch just before it, so that the two may overlap.
   Reduction reduction;
 };
 
@@ -34,6 +35,13 @@ inline constexpr int registers_of = 255;
 template <class Variant>
   requires requires { Variant::registers; }
 inline constexpr int registers_of<Variant> = Variant::registers;
+
+/// The most tiles of the same sites that share a CUDA block, and with it a first-level cache.
+template <class Variant>
+inline constexpr int tiles_per_block_of = 1;
+template <class Variant>
+  requires requires { Variant::tiles_per_block; }
+inline constexpr int tiles_per_block_of<Variant> = Variant::tiles_per_block;
 
 template <class Kernel>
 inline constexpr Combine combine_of = Combine::sum;

@@ -4,6 +4,5 @@
 namespace quarkline {
 
 template struct Compiled<this_target, FillPointSource>;
-template struct Compiled<this_target, SiteNorms>;
 
 }  // namespace quarkline

@@ -25,25 +25,4 @@ struct FillPointSource {
   }
 };
 
-/// The squared moduli at each site, summed over all columns, in lexicographic order.
-struct SiteNorms {
-  FormatChoice format;
-  FieldView field;
-  int columns;
-  std::byte* norms;
-
-  void select_variant(const auto& body) const {
-    format.among_all([&]<class F>(F) { body(Widened<F>{}); });
-  }
-
-  template <class F, class Site>
-  QL_INLINE void operator()(F, const Site& site) const {
-    std::array<NumberOf<Site>, 1> sum{};
-    for (int c = 0; c < columns; ++c) sum[0] += norm2(load<F>(field, site, c));
-    const Box all{{}, site.map->extents};
-    Site::template scatter<double>(norms, sizeof(double), index_in(all, site), inside(all, site),
-                                   sum);
-  }
-};
-
 }  // namespace quarkline

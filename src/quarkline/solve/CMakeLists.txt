@@ -1,4 +1,4 @@
 quarkline_layer(solve
-  SOURCES bicgstab.cpp cg.cpp krylov.cpp reliable.cpp report.cpp solve.cpp
+  SOURCES bicgstab.cpp cg.cpp far_slices.cpp krylov.cpp reliable.cpp report.cpp solve.cpp system.cpp
   KERNELS compile_kernels.hpp
   USES dirac)

@@ -12,10 +12,6 @@ using Coefficients = std::vector<std::complex<double>>;
 
 constexpr int iterations_per_graph = 4;
 
-/// A power of two that brings a norm to between 128 and 256: a point source then has room to grow
-/// in 16 bits, and a source spread over 10^9 numbers still has room to shrink.
-double scale_for(double norm) { return std::ldexp(128, -std::ilogb(norm)); }
-
 }  // namespace
 
 Krylov::Krylov(const LinearOperator& op, Precision precision, int columns)
@@ -29,6 +25,8 @@ Krylov::Krylov(const LinearOperator& op, Precision precision, int columns)
       x_(op.lattice(), op.shape(precision == Precision::f16 ? Precision::f32 : precision, columns)),
       notes_(op.lattice().context().queue(), columns * sizeof(StepNotes)),
       scales_(columns) {}
+
+double Krylov::scale_for(double norm) { return std::ldexp(working_norm, -std::ilogb(norm)); }
 
 Field Krylov::new_vector() const { return Field::uninitialised(r_.lattice(), r_.shape()); }
 
@@ -55,6 +53,7 @@ void Krylov::restart(const Field& residual, std::span<const double> norms) {
   load_residual(residual, norms);
   Field p = active(p_);
   assign(p, active(r_));
+  begin();
   adopt_residual();
 }
 
@@ -81,11 +80,12 @@ std::vector<double> Krylov::advance(int iterations) {
   return norms;
 }
 
-void Krylov::hand_over(Field& solution) {
+void Krylov::hand_over(Field& solution, std::span<const double> iterated_norms) {
   Field x = active(x_);
-  const std::vector<double> sizes = largest_entry(x);
+
   Coefficients weights(columns_);
-  for (int c = 0; c < columns_; ++c) weights[c] = std::isfinite(sizes[c]) ? 1 / scales_[c] : 0;
+  for (int c = 0; c < columns_; ++c)
+    weights[c] = std::isfinite(iterated_norms[c]) ? 1 / scales_[c] : 0;
   axpby_mixed(weights, x, Coefficients(columns_, 1), solution);
   set_zero(x);
 }
@@ -97,8 +97,8 @@ std::vector<double> Krylov::replace_residual(const Field& residual, std::span<co
 
   Field difference = active(r_);
   axpby_mixed(old_scales, residual, Coefficients(columns_, -1), difference);
-  std::vector<double> drifts = norm2(difference);
-  for (int c = 0; c < columns_; ++c) drifts[c] = std::sqrt(drifts[c]) / scales_[c];
+  std::vector<double> drifts = quarkline::norms(difference);
+  for (int c = 0; c < columns_; ++c) drifts[c] /= scales_[c];
 
   // Both methods end an iteration with p = r + ..., so p takes the same correction as r.
   Field p = active(p_);
@@ -110,7 +110,7 @@ std::vector<double> Krylov::replace_residual(const Field& residual, std::span<co
 
 void Krylov::drop(int column) {
   const int last = --columns_;
-  for (const Field* field : {&r_, &p_}) {
+  for (const Field* field : carried()) {
     Field place = field->slice(column);
     if (column != last) assign(place, field->slice(last));
   }

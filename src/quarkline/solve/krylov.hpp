@@ -23,14 +23,24 @@ class Krylov {
   void restart(const Field& residual, std::span<const double> norms);
   /// Queues iterations, and returns the norms of the iterated residuals after them.
   std::vector<double> advance(int iterations);
-  /// Adds x to the solution, except in columns that are not finite, and sets x to zero.
-  void hand_over(Field& solution);
+  /// Adds x to the solution, except where advance() gave no finite norm, and sets x to zero.
+  void hand_over(Field& solution, std::span<const double> iterated_norms);
   /// Goes on from the true residual. Returns how far the iterated one had drifted from it.
   std::vector<double> replace_residual(const Field& residual, std::span<const double> norms);
   /// Drops a column by moving the last into its place. replace_residual() or restart() must follow.
   void drop(int column);
 
  protected:
+  /// Columns are scaled by a power of two to between this norm and twice it: a point source then
+  /// has
+  /// room to grow in 16 bits, and a source spread over 10^9 numbers still has room to shrink.
+  static constexpr double working_norm = 64;
+  static double scale_for(double norm);
+
+  /// Called on a restart, with the new r in place.
+  virtual void begin() {}
+  /// The fields that carry a column's state from one iteration to the next.
+  [[nodiscard]] virtual std::vector<const Field*> carried() const { return {&r_, &p_}; }
   /// Queues one iteration.
   virtual void iterate() = 0;
   /// Brings the sums, and p if need be, in line with a new r.

@@ -80,23 +80,30 @@ struct BicgstabState : KrylovState {
   FieldView shadow;
   FieldView as;
   const OverlapSums* of_as;
+  const double* s_norms;
 
-  /// <A s, s> / |A s|^2
+  /// <A s, s> / |A s|^2 minimises the residual. Where A s is nearly orthogonal to s, a larger step
+  /// keeps the other coefficients accurate (Sleijpen and van der Vorst, 1995).
   [[nodiscard]] QL_INLINE Complex<double> omega(int c) const {
-    return reciprocal_or_zero(of_as[c].norm) * conj(of_as[c].product);
+    constexpr double least_cosine = 0.7;
+    const double cosine =
+        std::sqrt(norm2(of_as[c].product) * reciprocal_or_zero(of_as[c].norm * s_norms[c]));
+    return larger(cosine, least_cosine) * reciprocal_or_zero(cosine * of_as[c].norm) *
+           conj(of_as[c].product);
   }
 };
 
-/// s = r - alpha A p, in the place of r, with alpha = <shadow, r> / <shadow, A p>.
+/// s = r - alpha A p, in the place of r, with alpha = <shadow, r> / <shadow, A p>. Returns |s|^2.
 struct BicgstabHalfStep : BicgstabState {
   template <class F, class Site>
-  QL_INLINE void operator()(F, const Site& site) const {
+  QL_INLINE auto operator()(F, const Site& site) const {
     const int c = site.column;
     const Complex<double> alpha = quotient_or_zero(of_r[c].product, of_ap[c].product);
-    store<F>(
-        r, site, c,
-        add_product(load<F>(r, site, c), spread<NumberOf<Site>>(-alpha), load<F>(ap, site, c)));
+    const auto s =
+        add_product(load<F>(r, site, c), spread<NumberOf<Site>>(-alpha), load<F>(ap, site, c));
+    store<F>(r, site, c, s);
     if (site.index == 0) notes[c].alpha = alpha;
+    return std::array{norm2(s)};
   }
 };
 

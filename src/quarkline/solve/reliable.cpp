@@ -1,23 +1,23 @@
 #include "quarkline/solve/reliable.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <ranges>
 #include <utility>
 
-#include "quarkline/core/knob.hpp"
 #include "quarkline/solve/krylov.hpp"
 
 namespace quarkline {
 namespace {
 
-const double update_after_fall = knob("DELTA", 100) * 1e-3;
-const int update_after_iterations = knob("EVERY", 500);
+constexpr double update_after_fall = 0.1;
+constexpr int update_after_iterations = 500;
 constexpr int most_iterations_unwatched = 32;
-/// The iterated residual is no longer trusted once it is this far from the true one, relatively.
-const double largest_drift = knob("DRIFT", 500) * 1e-3;
+/// Drift is the distance between the iterated and the true residual, over the norm of the latter.
+/// Beyond the first bound CG needs so many more iterations that a higher precision is cheaper.
+/// Beyond the second, either method has lost its way and starts again.
+constexpr double costly_drift = 0.5;
+constexpr double hopeless_drift = 0.9;
 constexpr int most_setbacks = 4;
 /// BiCGStab may wander for ever; CG on a regular operator always gets there.
 constexpr int bicgstab_patience = 1000;
@@ -57,8 +57,7 @@ class ReliableSolver {
   }
 
   SolveReport run(std::span<const double> targets) {
-    for (int c = 0; const double squared : norm2(b_)) {
-      const double norm = std::sqrt(squared);
+    for (int c = 0; const double norm : norms(b_)) {
       columns_.push_back({.index = c,
                           .target = targets[c],
                           .first = norm,
@@ -72,7 +71,7 @@ class ReliableSolver {
       if (!krylov_) {
         const auto make = options_.solver == Solver::cg ? make_cg : make_bicgstab;
         krylov_ = make(op_, report_.inner_precision, count());
-        krylov_->restart(active(r_), current_norms());
+        krylov_->restart(active(r_), each(&Column::current));
       }
       iterate_until_update_is_due();
       recompute_residual();
@@ -87,9 +86,9 @@ class ReliableSolver {
   [[nodiscard]] int count() const { return static_cast<int>(columns_.size()); }
   [[nodiscard]] Field active(const Field& field) const { return field.slice(0, count()); }
 
-  [[nodiscard]] std::vector<double> current_norms() const {
+  [[nodiscard]] std::vector<double> each(double Column::* norm) const {
     std::vector<double> norms(columns_.size());
-    std::ranges::transform(columns_, norms.begin(), &Column::current);
+    std::ranges::transform(columns_, norms.begin(), norm);
     return norms;
   }
 
@@ -135,13 +134,13 @@ class ReliableSolver {
   void recompute_residual() {
     Field x = active(x_);
     Field r = active(r_);
-    krylov_->hand_over(x);
+    krylov_->hand_over(x, each(&Column::iterated));
     op_.apply(r, x);
     axpby(1, active(b_), -1, r);
     ++report_.reliable_updates;
-    for (int c = 0; const double squared : norm2(r)) {
+    for (int c = 0; const double norm : norms(r)) {
       Column& column = columns_[c++];
-      const double before = std::exchange(column.current, std::sqrt(squared));
+      const double before = std::exchange(column.current, norm);
       if (column.current < column.best / 2) {
         column.best = column.current;
         column.best_at = iterations_;
@@ -214,18 +213,16 @@ class ReliableSolver {
   }
 
   void go_on_from_true_residual() {
-    const std::vector<double> drifts = krylov_->replace_residual(active(r_), current_norms());
+    const std::vector<double> drifts =
+        krylov_->replace_residual(active(r_), each(&Column::current));
+    const double tolerable_drift = options_.solver == Solver::cg ? costly_drift : hopeless_drift;
     bool troubled = false;
     bool lost = false;
     for (int c = 0; const Column& column : columns_) {
       const double drift = drifts[c++] / column.current;
-      if (c == 1 && knob("TRACE", 0))
-        fmt::print(stderr, "it {} {} true {:.2e} iter {:.2e} drift {:.3f}\n", iterations_,
-                   name(report_.inner_precision), column.current / column.first,
-                   column.iterated / column.first, drift);
-      troubled = troubled || !(drift < largest_drift) || wanders(column) ||
+      troubled = troubled || !(drift < tolerable_drift) || wanders(column) ||
                  column.current > 1e3 * column.first;
-      lost = lost || !(drift < 0.9);
+      lost = lost || !(drift < hopeless_drift);
     }
     if (troubled && can_climb()) {
       report_.inner_precision =
@@ -233,7 +230,7 @@ class ReliableSolver {
       for (Column& column : columns_) column.best_at = iterations_;
       krylov_.reset();
     } else if (lost) {
-      krylov_->restart(active(r_), current_norms());
+      krylov_->restart(active(r_), each(&Column::current));
     }
   }
 

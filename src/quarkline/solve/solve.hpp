@@ -61,6 +61,7 @@ struct Solution {
 
 /// Solves M x = b for every column of a double-precision source, with even-odd preconditioning.
 /// A source on one parity is zero on the other. A solve that fails says so in its report.
+/// Time slices on which the solution is tiny, as for a heavy quark, are resolved too.
 [[nodiscard]] Solution solve(const Dirac& dirac, const Field& source,
                              const SolveOptions& options = {}, Caller caller = Caller::current());
 

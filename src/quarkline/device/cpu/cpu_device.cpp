@@ -36,9 +36,11 @@ int thread_count(int ranks_sharing_cores) {
 }
 
 std::size_t last_level_cache() {
-  constexpr long smallest_likely = 1L << 20U;  // Some systems report no caches.
+  constexpr long smallest_likely = 1L << 20U;  // Some systems report no caches,
+  constexpr long largest_likely = 32L << 20U;  // and some the sum over chiplets that share none.
   return static_cast<std::size_t>(
-      std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), smallest_likely}));
+      std::clamp(std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE)),
+                 smallest_likely, largest_likely));
 }
 
 class CpuDevice final : public Device::Impl {

@@ -8,8 +8,9 @@ namespace quarkline::cuda {
 
 inline constexpr int warp_size = 32;
 
-/// Every kernel calls this before it touches a field. Until then it may overlap the end of the
-/// kernel before it, which hides most of the gap between short kernels.
+/// Kernels are launched so that they may start while the one before is ending, which hides most of
+/// the gap between short ones. So each must call this: before it touches what earlier ones wrote,
+/// and in any case before it ends, since later ones wait only for it.
 __device__ __forceinline__ void wait_for_earlier_kernels() {
 #if __CUDA_ARCH__ >= 900
   cudaGridDependencySynchronize();
