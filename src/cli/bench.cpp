@@ -76,13 +76,15 @@ class BenchCommand final : public Command {
     output.line("\n{:<27}{:>8} {:<9}{:>7}{:>7}{:>11}{:>9}{:>7}{:>8}{:>11}", "case", "value", "unit",
                 "target", "rival", "seconds", "Gflop/s", "GB/s", "% ceil.", "iterations");
     std::map<bool, Bench> benches;
-    for (BenchCase& c : cases) {
+    for (double done = 0; BenchCase & c : cases) {
+      context.progress("bench", done++ / static_cast<double>(cases.size()));
       c.extents = read.dims.value_or(c.extents);
       if (c.task != BenchTask::propagator) c.columns = columns_.value_or(c.columns);
       if (!benches.contains(c.for_cpu()))
         benches.try_emplace(c.for_cpu(), context_for(c, context), seed_, sweeps_);
       add_case(output, c, benches.at(c.for_cpu()).run(c), !read.dims && !columns_);
     }
+    context.progress("bench", 1);
     return output;
   }
 

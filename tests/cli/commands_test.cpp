@@ -20,7 +20,8 @@ class Commands : public Program {
 };
 
 TEST_F(Commands, EachHasHelpWithAnExample) {
-  for (const std::string command : {"info", "inspect", "generate", "propagator", "verify"}) {
+  for (const std::string command :
+       {"info", "inspect", "generate", "propagator", "verify", "bench"}) {
     EXPECT_THAT(run("--help").out, HasSubstr(command));
     const Outcome help = run(command + " --help");
     EXPECT_EQ(help.status, 0);
@@ -39,6 +40,23 @@ TEST_F(Commands, InfoGivesAReasonForEachMissingCapability) {
     EXPECT_EQ(capability.at("available"), reason.empty()) << capability;
   }
   EXPECT_THAT(names, testing::IsSupersetOf({"cuda", "mpi", "avx2", "avx512", "staged", "nccl"}));
+}
+
+TEST_F(Commands, BenchChecksAndTimesACaseOfEachKind) {
+  const json names = result_of("bench --list").at("cases");
+  EXPECT_THAT(names, testing::Contains(json{{"name", "hop/hisq/f16/32x12"}, {"unit", "us"}}));
+  for (const std::string name :
+       {"hop/hisq/f16/32x12", "halo/wilson/f32/32", "propagator/clover/24x48",
+        "gauge/heatbath/f64/32", "cpu/iteration/hisq-cg/16"}) {
+    const json result = result_of("bench --dims 4,4,4,4 --sweeps 5 " + name);
+    EXPECT_TRUE(result.contains("commit") && result.contains("device"));
+    EXPECT_GT(result.at("bandwidth_gb_s"), 0);
+    ASSERT_EQ(result.at("cases").size(), 1);
+    EXPECT_EQ(result.at("cases").at(0).at("name"), name);
+    EXPECT_EQ(result.at("cases").at(0).at("correct"), true);
+    EXPECT_GT(result.at("cases").at(0).at("value"), 0);
+  }
+  EXPECT_EQ(run("bench no/such/case").status, 2);
 }
 
 TEST_F(Commands, InspectReadsWhatGenerateWrote) {

@@ -70,6 +70,13 @@ TEST(Field, MismatchesNameBothFieldsAndTheCaller) {
   EXPECT_THAT([&] { field.upload(Values(5)); }, refuses_naming("5 values", line()));
 }
 
+TEST(Field, SaysSoOnceMovedFrom) {
+  Field field(Lattice(test_context(), extents), {});
+  const Field taker = std::move(field);
+  EXPECT_THAT([&] { (void)field.copy(); },
+              refuses_naming("moved from"));  // NOLINT(bugprone-use-after-move)
+}
+
 TEST(Field, RunningOutOfMemoryGivesTheBytes) {
   const Lattice lattice(test_context({.memory = {.limit = 1 << 20}}), extents);
   EXPECT_THAT([&] { Field(lattice, {.columns = 100}); },

@@ -1,4 +1,6 @@
+#include "quarkline/device/trigger.hpp"
 #include "quarkline/lattice/border.hpp"
+#include "quarkline/lattice/halo_plan.hpp"
 #include "quarkline/lattice/layout.hpp"
 #include "quarkline/lattice/noise.hpp"
 #include "quarkline/lattice/traversal.hpp"
@@ -23,6 +25,33 @@ TEST(Border, HoldsTheNeighboursSitesCornersIncluded) {
     EXPECT_TRUE(extended.download() == box_of(whole, border.grown().geometry())) << mask;
     EXPECT_TRUE(border.crop(extended).download() == field.download()) << mask;
   }
+}
+
+TEST(HaloPlan, RunsTheInteriorWhileFacesAreInFlight) {
+  const Context context = test_context({.timeout = std::chrono::seconds(30)});
+  const Communicator& ranks = context.communicator();
+  if (ranks.size() == 1) GTEST_SKIP() << "needs several ranks";
+  HaloPlan plan(Lattice(context, {2, 2, 2, 4 * ranks.size()}), {.record_bytes = 4});
+  const Queue& queue = context.queue();
+  constexpr int face = step_slot(time_direction, 1);
+
+  // Only rank 0 can pack before its own interior has run: a trigger holds the others' queues back,
+  // or, where the queue is the host itself, a barrier does.
+  std::optional<ManualTrigger> trigger;
+  if (ranks.rank() > 0 && queue.kind() == QueueKind::non_blocking) trigger.emplace(queue);
+  const bool waits_on_host = ranks.rank() > 0 && !trigger;
+  if (waits_on_host) ranks.barrier();
+  std::byte received{};
+  plan.run(
+      [&](const HaloView& halo) { queue.fill(halo.faces[face], std::byte(ranks.rank() + 1), 16); },
+      [&] {
+        if (ranks.rank() == 0) queue.wait();
+        if (!waits_on_host) ranks.barrier();
+        trigger.reset();
+      },
+      [&](const HaloView& halo) { queue.copy(&received, halo.faces[face], 1); });
+  queue.wait();
+  EXPECT_EQ(static_cast<int>(received), (ranks.rank() + 1) % ranks.size() + 1);
 }
 
 std::vector<int> indices(const Lattice& lattice, const SiteList& list) {

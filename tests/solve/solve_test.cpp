@@ -171,6 +171,12 @@ TEST_F(Solve, OperatorsWithNoEvenOddFormStillSolve) {
   }
 }
 
+TEST_F(Solve, RecoversTheDigitsThatTheEvenOddFormLosesAtATinyMass) {
+  const Dirac dirac = staggered(GaugeField(links.lattice()), {.mass = 1e-4, .boundary = periodic});
+  const Field source = point_source(dirac);
+  expect_solved(dirac, source, solve(dirac, source));
+}
+
 TEST_F(Solve, FallsBackToCgWhereBicgstabFails) {
   const Dirac indefinite = wilson(links, {.mass = -1.8});
   const Solution solution = solve(indefinite, noise(indefinite));

@@ -35,7 +35,8 @@ class Field {
   static Field uninitialised(const Lattice& lattice, const FieldShape& shape);
 
   Field(Field&&) = default;
-  Field& operator=(Field&&) = default;
+  /// Not on a temporary window, where it would change nothing: use assign() there.
+  Field& operator=(Field&&) & = default;
   ~Field() = default;
 
   [[nodiscard]] Field copy() const;

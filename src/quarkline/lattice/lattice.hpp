@@ -14,6 +14,9 @@ class Lattice {
  public:
   Lattice(const Context& context, const Coordinates& extents);
   Lattice(const Context& context, const Geometry& geometry);
+  /// A move copies, so that a field that was moved from can still say what it was.
+  Lattice(const Lattice&) = default;
+  Lattice& operator=(const Lattice&) = default;
 
   [[nodiscard]] const Context& context() const { return context_; }
   [[nodiscard]] const Geometry& geometry() const { return geometry_; }

@@ -9,10 +9,9 @@
 namespace quarkline {
 namespace {
 
-/// In tolerances: the relative residual of a slice that starts the work, and that ends it.
+/// The work starts if a slice is off by so many tolerances, and ends when all are within one.
 constexpr double alarming = 1000;
-constexpr double acceptable = 10;
-constexpr double rounding = 1e-14;
+constexpr double rounding = 1e-13;
 constexpr double smallest_square = 1e-280;
 constexpr int most_rounds = 40;
 
@@ -65,9 +64,9 @@ void resolve_far_slices(const System& system, Field& x, const Field& b, const So
       }
       worst = std::max(worst, largest);
       for (std::size_t t = 0; t < slices; ++t)
-        wanted[c * slices + t] = relative[t] > acceptable * tolerance ? 1 : 0;
+        wanted[c * slices + t] = relative[t] > tolerance ? 1 : 0;
     }
-    if (worst <= (round == 0 ? alarming : acceptable) * tolerance || round == most_rounds) return;
+    if (worst <= (round == 0 ? alarming : 1) * tolerance || round == most_rounds) return;
 
     // A column that is not finite has no wanted slice, and must become zero.
     std::vector<std::complex<double>> keep(source.size());
@@ -77,7 +76,7 @@ void resolve_far_slices(const System& system, Field& x, const Field& b, const So
     scale_time_slices(r, wanted);
 
     SolveOptions next = options;
-    next.tolerance = std::clamp(tolerance / worst, 1e-10, 0.1);
+    next.tolerance = std::max(0.1 * tolerance / worst, 1e-10);
     next.max_iterations = std::max(options.max_iterations - report.iterations(), 0);
     Field correction(x.lattice(), x.shape());
     const SolveReport extra = system.solve(correction, r, next);

@@ -40,10 +40,14 @@ struct Column {
   [[nodiscard]] double threshold() const { return std::max(target, update_after_fall * peak); }
 };
 
-Precision cheapest_precision(const Device& device) {
-  const bool converts_halves =
-      device.backend() == Backend::cuda || device.instruction_set() != InstructionSet::baseline;
-  return converts_halves ? Precision::f16 : Precision::f32;
+Precision cheapest_precision(const Context& context) {
+  const Device& device = context.device();
+  std::array slow_halves{device.backend() == Backend::cpu &&
+                                 device.instruction_set() == InstructionSet::baseline
+                             ? 1.0
+                             : 0.0};
+  context.communicator().maximum(slow_halves);
+  return slow_halves[0] > 0 ? Precision::f32 : Precision::f16;
 }
 
 class ReliableSolver {
@@ -52,8 +56,7 @@ class ReliableSolver {
       : op_(op), options_(options), x_(x), b_(b), r_(b.copy()) {
     report_.columns.resize(b.columns());
     report_.solver = options.solver;
-    report_.inner_precision =
-        options.inner_precision.value_or(cheapest_precision(b.context().device()));
+    report_.inner_precision = options.inner_precision.value_or(cheapest_precision(b.context()));
   }
 
   SolveReport run(std::span<const double> targets) {

@@ -33,11 +33,14 @@ void check(const SolveOptions& options, const Field& source) {
 
 /// As many columns as fit in the free memory of every rank, in equal batches.
 int batch_size(const Field& source) {
-  constexpr double work_fields = 5;  // Per column, at the top of the precision ladder.
+  constexpr double work_fields = 13;  // Per column, in double precision and on a second try.
   const double column_bytes =
       static_cast<double>(volume(source.lattice().geometry().local_extents())) *
       components(source.shape().kind) * sizeof(std::complex<double>);
-  const auto free_bytes = static_cast<double>(source.context().device().free_bytes());
+  const Device& device = source.context().device();
+  const double devices = device.backend() == Backend::cuda ? cuda_device_count() : 1;
+  const double sharers = std::ceil(source.context().communicator().size_on_node() / devices);
+  const double free_bytes = static_cast<double>(device.free_bytes()) / sharers;
   std::array batches{std::ceil(
       source.columns() / std::max(std::floor(free_bytes / (work_fields * column_bytes)), 1.0))};
   source.context().communicator().maximum(batches);

@@ -69,8 +69,7 @@ SolveReport System::solve(Field& x, const Field& b, const SolveOptions& options)
     for (int c = 0; c < b.columns(); ++c) {
       if (unfinished[c] == 0.0) continue;
       record(report.columns[c], latest.columns[c], after[c], source[c], options.tolerance);
-      const bool improving =
-          latest.columns[c].status == Status::converged && after[c] < before[c] / 2;
+      const bool improving = after[c] < before[c] / 2;
       if (report.columns[c].status == Status::stagnated && (improving || can_fall_back)) {
         falls_back = falls_back || !improving;
       } else {
