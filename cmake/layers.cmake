@@ -11,8 +11,8 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND QUARKLINE_KERNEL_FLAGS --param=sra-max-scalarization-size-Ospeed=65536
        --param=sra-max-propagations=1024)
   # These searches are quadratic in the length of a kernel, and gain it nothing.
-  list(APPEND QUARKLINE_KERNEL_FLAGS --param=sccvn-max-alias-queries-per-access=40 -fno-ipa-modref
-       --param=ipa-max-aa-steps=0)
+  list(APPEND QUARKLINE_KERNEL_FLAGS --param=sccvn-max-alias-queries-per-access=40
+       --param=ipa-max-aa-steps=0 -fno-schedule-insns2)
 endif()
 set(QUARKLINE_FLAGS_baseline "")
 set(QUARKLINE_FLAGS_avx2 -mavx2 -mfma -mf16c)

@@ -71,10 +71,10 @@ TEST(Field, MismatchesNameBothFieldsAndTheCaller) {
 }
 
 TEST(Field, SaysSoOnceMovedFrom) {
-  Field field(Lattice(test_context(), extents), {});
-  const Field taker = std::move(field);
-  EXPECT_THAT([&] { (void)field.copy(); },
-              refuses_naming("moved from"));  // NOLINT(bugprone-use-after-move)
+  std::vector<Field> fields;
+  fields.emplace_back(Lattice(test_context(), extents), FieldShape{});
+  const Field taker = std::move(fields[0]);
+  EXPECT_THAT([&] { (void)fields[0].copy(); }, refuses_naming("moved from"));
 }
 
 TEST(Field, RunningOutOfMemoryGivesTheBytes) {

@@ -45,7 +45,8 @@ QL_INLINE auto lane(const N& x, [[maybe_unused]] int index) {
 template <class N>
 using Scalar = decltype(lane(std::declval<N>(), 0));
 template <class N>
-inline constexpr int lane_count = sizeof(N) / sizeof(Scalar<N>);
+inline constexpr int lane_count =
+    sizeof(N) / sizeof(Scalar<N>);  // NOLINT(bugprone-sizeof-expression)
 /// As many lanes as N has, of another type.
 template <class T, class N>
 using Like = Lanes<T, lane_count<N>>;

@@ -34,8 +34,8 @@ class Normal : public LinearOperator::Map {
 
 }  // namespace
 
-LinearOperator::LinearOperator(Lattice lattice, Traits traits, std::shared_ptr<Map> map)
-    : lattice_(std::move(lattice)), traits_(traits), map_(std::move(map)) {}
+LinearOperator::LinearOperator(const Lattice& lattice, Traits traits, std::shared_ptr<Map> map)
+    : lattice_(lattice), traits_(traits), map_(std::move(map)) {}
 
 void LinearOperator::apply(Field& out, const Field& in, Dagger dagger, Overlap overlap,
                            Caller caller) const {

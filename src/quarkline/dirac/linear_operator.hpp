@@ -24,7 +24,7 @@ class LinearOperator {
     virtual void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) = 0;
   };
 
-  LinearOperator(Lattice lattice, Traits traits, std::shared_ptr<Map> map);
+  LinearOperator(const Lattice& lattice, Traits traits, std::shared_ptr<Map> map);
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
   [[nodiscard]] const Traits& traits() const { return traits_; }

@@ -20,8 +20,8 @@ double unit_or_one(const PackedClover* clover) { return clover != nullptr ? clov
 
 }  // namespace
 
-Stencil::Stencil(Lattice lattice, DiracData action)
-    : lattice_(std::move(lattice)), action_(std::move(action)) {}
+Stencil::Stencil(const Lattice& lattice, DiracData action)
+    : lattice_(lattice), action_(std::move(action)) {}
 
 void Stencil::apply(Field& out, const Field& in, Dagger dagger, const HopTerms& terms,
                     Overlap overlap) {

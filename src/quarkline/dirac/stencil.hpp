@@ -41,7 +41,7 @@ struct HopTerms {
 /// Runs an action's hop in one pass over the sites of one parity, with its halo exchange.
 class Stencil {
  public:
-  Stencil(Lattice lattice, DiracData action);
+  Stencil(const Lattice& lattice, DiracData action);
 
   [[nodiscard]] const Lattice& lattice() const { return lattice_; }
   [[nodiscard]] const DiracData& action() const { return action_; }

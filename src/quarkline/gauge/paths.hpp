@@ -51,7 +51,8 @@ struct Plane {
 };
 inline constexpr int planes = 6;
 constexpr Plane plane(int n) {
-  return n < 1 ? Plane{0, 1} : n < 3 ? Plane{n - 1, 2} : Plane{n - 3, 3};
+  const int nu = 1 + (n >= 1) + (n >= 3);
+  return {n - nu * (nu - 1) / 2, nu};
 }
 
 }  // namespace quarkline

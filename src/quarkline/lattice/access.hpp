@@ -83,7 +83,8 @@ QL_INLINE auto global_coordinate(const Site& site, int mu) {
   const int extent = site.map->global_extents[mu];
   // Only the sites of a border lie outside the lattice.
   const auto x = site.coordinate(mu) + site.map->origin[mu];
-  return x < 0 ? x + extent : (x >= extent ? x - extent : x);
+  const auto raised = x < 0 ? x + extent : x;
+  return raised >= extent ? raised - extent : raised;
 }
 
 /// The lexicographic number of the site in the whole lattice.

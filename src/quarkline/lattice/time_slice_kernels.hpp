@@ -35,7 +35,8 @@ struct ScaleTimeSlices {
     const auto t = global_coordinate(site, time_direction);
     NumberOf<Site> factor{};
     for (int l = 0; l < lane_count<NumberOf<Site>>; ++l) set_lane(factor, l, of_column[lane(t, l)]);
-    store<F>(field, site, site.column, factor * load<F>(field, site, site.column));
+    const auto scaled = factor * load<F>(field, site, site.column);
+    store<F>(field, site, site.column, where(factor == 0, decltype(scaled){}, scaled));
   }
 };
 

@@ -11,6 +11,7 @@ namespace quarkline {
 
 std::vector<double> norm2_by_time_slice(const Field& field);
 
+/// A factor of zero clears its slice, whatever it held.
 void scale_time_slices(Field& field, std::span<const double> factors,
                        Caller caller = Caller::current());
 

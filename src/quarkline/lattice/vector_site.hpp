@@ -65,6 +65,7 @@ class VectorSite {
   template <class T, int Total, int Count = Total>
   QL_INLINE void prefetch_next(const std::byte* records, int first = 0) const {
     constexpr std::size_t line = 64;
+    asm volatile("");  // Else g++ 12 finds that this function has no effect, and drops it.
     const std::byte* next =
         opaque(records + offset<T, Total>(first)) + Total * block<T> * sizeof(T);
     QL_UNROLL

@@ -31,62 +31,69 @@ std::vector<double> relative_residuals(std::span<const double> residual2,
   return result;
 }
 
+/// The time slices of a batch that are not yet resolved.
+struct Survey {
+  std::vector<double> unresolved;  ///< 1 or 0, indexed [column][t].
+  double worst = 0;                ///< The largest relative residual of a slice.
+};
+
+/// Looks only at the columns that have converged.
+Survey survey(const Field& r, const Field& x, std::span<const double> source, double tolerance,
+              const SolveReport& report) {
+  const std::size_t slices = x.lattice().extents()[time_direction];
+  const std::vector<double> residual2 = norm2_by_time_slice(r);
+  const std::vector<double> solution2 = norm2_by_time_slice(x);
+  Survey result{std::vector<double>(residual2.size())};
+  for (std::size_t c = 0; c < source.size(); ++c) {
+    if (report.columns[c].status != Status::converged) continue;
+    const auto of_column = [&](std::span<const double> all) {
+      return all.subspan(c * slices, slices);
+    };
+    for (std::size_t i = c * slices; const double relative : relative_residuals(
+                                         of_column(residual2), of_column(solution2), source[c])) {
+      result.unresolved[i++] = relative > tolerance ? 1 : 0;
+      result.worst = std::max(result.worst, relative);
+    }
+  }
+  return result;
+}
+
+/// Adds a further solve to the report, given the norms of the residual after it.
+void add_round(SolveReport& report, const SolveReport& round, std::span<const double> residual,
+               std::span<const double> source, double tolerance) {
+  add_totals(report, round);
+  for (std::size_t c = 0; c < source.size(); ++c) {
+    ColumnReport& column = report.columns[c];
+    if (round.columns[c].iterations == 0 && round.columns[c].status == Status::converged) continue;
+    column.iterations += round.columns[c].iterations;
+    column.true_residual = residual[c] / source[c];
+    column.status = column.true_residual <= tolerance ? round.columns[c].status : Status::stagnated;
+  }
+}
+
 }  // namespace
 
 void resolve_far_slices(const System& system, Field& x, const Field& b, const SolveOptions& options,
                         SolveReport& report) {
-  const std::size_t slices = b.lattice().extents()[time_direction];
   const std::vector<double> source = norms(b);
   const double tolerance = std::max(options.tolerance, rounding);
-  for (int round = 0;; ++round) {
-    Field r = system.residual(x, b);
-    const std::vector<double> residual2 = norm2_by_time_slice(r);
-    const std::vector<double> solution2 = norm2_by_time_slice(x);
-    std::vector<double> wanted(residual2.size());
-    double worst = 0;
-    for (std::size_t c = 0; c < source.size(); ++c) {
-      ColumnReport& column = report.columns[c];
-      const auto of_column = [&](const std::vector<double>& all) {
-        return std::span(all).subspan(c * slices, slices);
-      };
-      if (round > 0 && source[c] > 0) {
-        column.true_residual =
-            std::sqrt(std::reduce(of_column(residual2).begin(), of_column(residual2).end())) /
-            source[c];
-      }
-      if (column.status != Status::converged) continue;
-      const std::vector<double> relative =
-          relative_residuals(of_column(residual2), of_column(solution2), source[c]);
-      const double largest = std::ranges::max(relative);
-      if (column.true_residual > options.tolerance ||
-          (round == most_rounds && largest > alarming * tolerance)) {
-        column.status = Status::stagnated;
-      }
-      worst = std::max(worst, largest);
-      for (std::size_t t = 0; t < slices; ++t)
-        wanted[c * slices + t] = relative[t] > tolerance ? 1 : 0;
-    }
-    if (worst <= (round == 0 ? alarming : 1) * tolerance || round == most_rounds) return;
+  Field r = system.residual(x, b);
+  Survey slices = survey(r, x, source, tolerance, report);
+  if (slices.worst <= alarming * tolerance) return;
 
-    // A column that is not finite has no wanted slice, and must become zero.
-    std::vector<std::complex<double>> keep(source.size());
-    for (std::size_t c = 0; c < source.size(); ++c)
-      keep[c] = report.columns[c].status == Status::converged ? 1 : 0;
-    axpby(keep, r, std::vector<std::complex<double>>(source.size()), r);
-    scale_time_slices(r, wanted);
-
+  for (int round = 0; slices.worst > tolerance; ++round) {
+    scale_time_slices(r, slices.unresolved);
     SolveOptions next = options;
-    next.tolerance = std::max(0.1 * tolerance / worst, 1e-10);
-    next.max_iterations = std::max(options.max_iterations - report.iterations(), 0);
+    next.tolerance = std::max(0.1 * tolerance / slices.worst, 1e-10);
+    // With no iterations left, the columns that are not resolved get a status that says so.
+    next.max_iterations =
+        round < most_rounds ? std::max(options.max_iterations - report.iterations(), 0) : 0;
     Field correction(x.lattice(), x.shape());
     const SolveReport extra = system.solve(correction, r, next);
     axpby(1, correction, 1, x);
-    add_totals(report, extra);
-    for (std::size_t c = 0; c < source.size(); ++c) {
-      report.columns[c].iterations += extra.columns[c].iterations;
-      if (extra.columns[c].status != Status::converged)
-        report.columns[c].status = extra.columns[c].status;
-    }
+    r = system.residual(x, b);
+    add_round(report, extra, norms(r), source, options.tolerance);
+    slices = survey(r, x, source, tolerance, report);
   }
 }
 

@@ -125,8 +125,9 @@ class ReliableSolver {
         column.peak = std::max(column.peak, column.iterated);
         column.due = column.iterated <= column.threshold();
         // The batch waits for its slowest column, but not while another runs out of range.
-        urgent = urgent || !(column.iterated > 0.3 * column.threshold() &&
-                             column.iterated < 100 * column.current);
+        const bool in_range =
+            column.iterated > 0.3 * column.threshold() && column.iterated < 100 * column.current;
+        urgent = urgent || !in_range;
         done = std::min(done, std::log(column.first / column.iterated) /
                                   std::log(column.first / column.target));
       }

@@ -15,7 +15,7 @@ namespace {
 constexpr double largest_source = 1e100;
 
 void check(const SolveOptions& options, const Field& source) {
-  if (!(options.tolerance > 0 && std::isfinite(options.tolerance))) {
+  if (!std::isfinite(options.tolerance) || options.tolerance <= 0) {
     throw InputError(
         fmt::format("the tolerance must be finite and positive, but is {}", options.tolerance));
   }
