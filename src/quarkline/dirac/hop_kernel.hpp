@@ -157,10 +157,6 @@ struct PackFaces {
 
   template <class S, class Site>
   QL_INLINE void operator()(S, const Site& site) const {
-    bool on_a_face = false;
-    for_each_direction(
-        [&](int mu, int direction) { on_a_face |= any(halo.is_reached(site, mu, direction)); });
-    if (!on_a_face) return;
     const auto psi = load<Format<S, Family::size>>(in, site, site.column);
     for_each_direction([&]<int Mu, int Direction>(Static<Mu>, Static<Direction>) {
       if (!any(halo.is_reached(site, Mu, Direction))) return;

@@ -75,6 +75,8 @@ Traversal::Traversal(const Lattice& lattice, int depth, const Sweep& sweep) {
       }
       return true;
     });
+    // Going backward, the boundary starts among the sites that the interior has left in the cache.
+    if (queue.device().backend() == Backend::cuda) std::ranges::reverse(boundary);
     packets_[parity] = Buffer(queue, packets.size() * sizeof(std::uint32_t));
     auto* on_device = packets_[parity].data<std::uint32_t>();
     queue.copy(on_device, packets.data(), packets_[parity].size());

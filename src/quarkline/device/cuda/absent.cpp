@@ -17,7 +17,7 @@ std::shared_ptr<void> import_memory(const Device& /*device*/, const IpcHandle& /
 }
 
 std::shared_ptr<Device::Impl> make_cuda_device(int /*ordinal*/, const MemoryOptions& /*memory*/) {
-  throw InputError("cannot use CUDA: " + cuda_obstacle());
+  throw InputError("cannot use a CUDA GPU: " + cuda_obstacle());
 }
 
 }  // namespace quarkline

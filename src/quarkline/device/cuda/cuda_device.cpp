@@ -126,7 +126,7 @@ std::string cuda_obstacle() {
 
 std::shared_ptr<Device::Impl> make_cuda_device(int ordinal, const MemoryOptions& memory) {
   if (const std::string obstacle = cuda_obstacle(); !obstacle.empty()) {
-    throw InputError("cannot use CUDA: " + obstacle);
+    throw InputError("cannot use a CUDA GPU: " + obstacle);
   }
   if (ordinal < 0 || ordinal >= cuda_device_count()) {
     throw InputError(
