@@ -14,8 +14,8 @@ constexpr double update_after_fall = 0.1;
 constexpr int update_after_iterations = 500;
 constexpr int most_iterations_unwatched = 32;
 /// Drift is the distance between the iterated and the true residual, over the norm of the latter.
-/// Beyond the first bound CG needs so many more iterations that a higher precision is cheaper.
-/// Beyond the second, either method has lost its way and starts again.
+/// Beyond the first bound, a solve that is slow anyway is cheaper in a higher precision. Beyond the
+/// second, any solve has lost its way and starts again.
 constexpr double costly_drift = 0.5;
 constexpr double hopeless_drift = 0.9;
 constexpr int most_setbacks = 4;
@@ -42,10 +42,9 @@ struct Column {
 
 Precision cheapest_precision(const Context& context) {
   const Device& device = context.device();
-  std::array slow_halves{device.backend() == Backend::cpu &&
-                                 device.instruction_set() == InstructionSet::baseline
-                             ? 1.0
-                             : 0.0};
+  const bool emulated =
+      device.backend() == Backend::cpu && device.instruction_set() == InstructionSet::baseline;
+  std::array slow_halves{emulated ? 1.0 : 0.0};
   context.communicator().maximum(slow_halves);
   return slow_halves[0] > 0 ? Precision::f32 : Precision::f16;
 }
@@ -76,10 +75,12 @@ class ReliableSolver {
         krylov_ = make(op_, report_.inner_precision, count());
         krylov_->restart(active(r_), each(&Column::current));
       }
+      const int last_update = iterations_;
       iterate_until_update_is_due();
       recompute_residual();
       retire_finished();
-      if (!columns_.empty()) go_on_from_true_residual();
+      if (!columns_.empty())
+        go_on_from_true_residual(iterations_ - last_update >= update_after_iterations);
     }
     for (const auto& [a, b] : swaps_ | std::views::reverse) swap_solutions(a, b);
     return report_;
@@ -216,10 +217,10 @@ class ReliableSolver {
     assign(second, spare);
   }
 
-  void go_on_from_true_residual() {
+  void go_on_from_true_residual(bool is_slow) {
     const std::vector<double> drifts =
         krylov_->replace_residual(active(r_), each(&Column::current));
-    const double tolerable_drift = options_.solver == Solver::cg ? costly_drift : hopeless_drift;
+    const double tolerable_drift = is_slow ? costly_drift : hopeless_drift;
     bool troubled = false;
     bool lost = false;
     for (int c = 0; const Column& column : columns_) {
