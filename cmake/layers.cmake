@@ -14,6 +14,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND QUARKLINE_KERNEL_FLAGS --param=sccvn-max-alias-queries-per-access=40
        --param=ipa-max-aa-steps=0 -fno-schedule-insns2)
 endif()
+if(QUARKLINE_SANITIZE)
+  # These checks keep every temporary of a kernel in memory, and make it take minutes to compile.
+  list(APPEND QUARKLINE_KERNEL_FLAGS -fno-sanitize-address-use-after-scope
+       -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)
+endif()
 set(QUARKLINE_FLAGS_baseline "")
 set(QUARKLINE_FLAGS_avx2 -mavx2 -mfma -mf16c)
 set(QUARKLINE_FLAGS_avx512 ${QUARKLINE_FLAGS_avx2} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
