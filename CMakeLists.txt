@@ -7,14 +7,9 @@ include(cmake/layers.cmake)
 # A layer may include only the layers before it; tests/layers checks that.
 set(QUARKLINE_LAYERS core algebra device comm lattice gauge dirac solve measure io reference check)
 foreach(layer IN LISTS QUARKLINE_LAYERS)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/src/quarkline/${layer}/CMakeLists.txt)
-    add_subdirectory(src/quarkline/${layer})
-  endif()
+  add_subdirectory(src/quarkline/${layer})
 endforeach()
-
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/cli/CMakeLists.txt)
-  add_subdirectory(src/cli)
-endif()
+add_subdirectory(src/cli)
 
 if(QUARKLINE_TESTS)
   enable_testing()
