@@ -26,7 +26,7 @@ demo: program
 
 test: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
-	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error $(CTEST_ARGS)
+	ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS) --no-tests=error $(CTEST_ARGS)
 
 configure:
 	@scripts/install-dependencies

@@ -52,6 +52,7 @@ function(quarkline_layer name)
       endif()
       file(CONFIGURE OUTPUT ${unit} CONTENT
            "#define QUARKLINE_TARGET ${kernel_target}\n#include \"quarkline/${name}/${kernels}\"\n")
+      set_source_files_properties(${unit} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
       target_sources(${target} PRIVATE ${unit})
     endforeach()
   endforeach()

@@ -1,5 +1,10 @@
 find_package(GTest REQUIRED)
 
+# Parsing and optimising GoogleTest would take far longer than running the tests. So the files of a
+# suite are compiled as one unit, in which their names must not clash, and without optimisation.
+set(CMAKE_UNITY_BUILD ON)
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+
 # Open MPI must be told to run as root, and with more ranks than cores. Others ignore these.
 set(QUARKLINE_MPI_ENVIRONMENT
     OMP_NUM_THREADS=1 OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
@@ -14,7 +19,7 @@ function(quarkline_test_on_ranks name ranks)
   endif()
   add_test(NAME ${name} COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} ${ARGN})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${QUARKLINE_MPI_ENVIRONMENT}"
-                       LABELS mpi TIMEOUT 600)
+                       LABELS mpi TIMEOUT 600 PROCESSORS ${ranks})
 endfunction()
 
 # quarkline_test(NAME SOURCES ... LIBRARIES ... [RANKS 2 4]) builds bin/test_NAME and registers it
@@ -25,6 +30,8 @@ function(quarkline_test name)
   target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(test_${name} PRIVATE ${ARG_LIBRARIES} GTest::gmock GTest::gtest_main fmt::fmt)
   add_test(NAME ${name} COMMAND test_${name})
+  # Suites run side by side, where threads that spin would keep each other off the cores.
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT OMP_WAIT_POLICY=passive)
   foreach(ranks IN LISTS ARG_RANKS)
     quarkline_test_on_ranks(${name}.${ranks}-ranks ${ranks} $<TARGET_FILE:test_${name}> --gtest_brief=1)
   endforeach()

@@ -2,7 +2,7 @@
 
 #include "io/file_test.hpp"
 
-namespace quarkline::testing {
+namespace quarkline::testing::stored_links {
 namespace {
 
 constexpr Coordinates extents{4, 6, 4, 8};
@@ -116,4 +116,4 @@ TEST_F(StoredLinks, ConventionsHoldOnlyOnTheLastSliceAndOnlyExactly) {
 }
 
 }  // namespace
-}  // namespace quarkline::testing
+}  // namespace quarkline::testing::stored_links

@@ -2,7 +2,7 @@
 
 #include "io/file_test.hpp"
 
-namespace quarkline::testing {
+namespace quarkline::testing::reading {
 namespace {
 
 constexpr Coordinates extents{4, 6, 2, 8};
@@ -142,4 +142,4 @@ TEST_F(Read, PathsThatMpiWouldMisread) {
 }
 
 }  // namespace
-}  // namespace quarkline::testing
+}  // namespace quarkline::testing::reading

@@ -6,7 +6,7 @@
 
 #include "io/file_test.hpp"
 
-namespace quarkline::testing {
+namespace quarkline::testing::refusing {
 namespace {
 
 using ::testing::Not;
@@ -214,4 +214,4 @@ TEST_F(Refusal, PathsThatAreNotFiles) {
 }
 
 }  // namespace
-}  // namespace quarkline::testing
+}  // namespace quarkline::testing::refusing

@@ -7,7 +7,7 @@
 #include "io/file_test.hpp"
 #include "quarkline/comm/shared_file.hpp"
 
-namespace quarkline::testing {
+namespace quarkline::testing::writing {
 namespace {
 
 namespace fs = std::filesystem;
@@ -216,4 +216,4 @@ TEST_F(Write, OffsetsBeyond32Bits) {
 }
 
 }  // namespace
-}  // namespace quarkline::testing
+}  // namespace quarkline::testing::writing

@@ -10,7 +10,6 @@ namespace quarkline::reference {
 namespace {
 
 constexpr Complex i(0, 1);
-constexpr double mass = 0.1;
 
 class FreeField : public testing::Test {
  public:

@@ -11,7 +11,6 @@
 namespace quarkline::reference {
 namespace {
 
-constexpr double mass = 0.1;
 constexpr std::array forms{&Dirac::hop, &Dirac::schur, &Dirac::full};
 
 std::unique_ptr<Dirac> make(const std::string& action, const Links& u) {

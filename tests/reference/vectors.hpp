@@ -6,6 +6,8 @@
 
 namespace quarkline::reference {
 
+inline constexpr double mass = 0.1;
+
 inline Complex dot(const Vector& a, const Vector& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), Complex{}, std::plus<>(),
                             [](Complex x, Complex y) { return std::conj(x) * y; });

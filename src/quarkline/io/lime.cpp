@@ -12,15 +12,16 @@
 namespace quarkline::io {
 namespace {
 
-constexpr std::uint32_t magic = 0x456789ab;
+constexpr std::uint32_t lime_magic = 0x456789ab;
 constexpr std::size_t length_offset = 8;
 constexpr std::size_t type_offset = 16;
-constexpr std::size_t header_bytes = 144;
+constexpr std::size_t record_header_bytes = 144;
 constexpr std::uint64_t alignment = 8;
 
 LimeRecord read_record(const SharedFile& file, std::uint64_t offset) {
-  require_bytes(file, static_cast<double>(offset + header_bytes), "its next LIME record header");
-  std::array<std::byte, header_bytes> header{};
+  require_bytes(file, static_cast<double>(offset + record_header_bytes),
+                "its next LIME record header");
+  std::array<std::byte, record_header_bytes> header{};
   file.read(offset, header);
   if (!starts_lime_record(header)) {
     throw InputError(
@@ -28,7 +29,7 @@ LimeRecord read_record(const SharedFile& file, std::uint64_t offset) {
   }
   const std::string_view padded_type = as_text(header).substr(type_offset);
   LimeRecord record{std::string(padded_type.substr(0, padded_type.find('\0'))),
-                    offset + header_bytes,
+                    offset + record_header_bytes,
                     load<std::uint64_t>(&header[length_offset], std::endian::big)};
   require_bytes(file, static_cast<double>(record.offset) + static_cast<double>(record.length),
                 "its LIME record " + shown(record.type));
@@ -38,8 +39,8 @@ LimeRecord read_record(const SharedFile& file, std::uint64_t offset) {
 }  // namespace
 
 bool starts_lime_record(std::span<const std::byte> bytes) {
-  return bytes.size() >= sizeof magic &&
-         load<std::uint32_t>(bytes.data(), std::endian::big) == magic;
+  return bytes.size() >= sizeof lime_magic &&
+         load<std::uint32_t>(bytes.data(), std::endian::big) == lime_magic;
 }
 
 std::vector<LimeRecord> list_lime_records(const SharedFile& file) {
