@@ -68,6 +68,19 @@ TEST_F(Solve, TakesSchurAndNormalOperators) {
   }
 }
 
+TEST_F(Solve, TheBalancedSchurComplementIsThePlainOneOverTheDiagonal) {
+  for (const Dirac& dirac :
+       {clover(links, {.mass = 0, .csw = 1.5}), wilson(links, {.mass = 0.2})}) {
+    const LinearOperator balanced = dirac.balanced_schur(Sites::odd);
+    const Field x = noise(balanced);
+    Field expected = dirac.schur(Sites::odd)(x);
+    dirac.divide_by_diagonal(expected);
+    EXPECT_LT(relative_difference(balanced(x), expected), 1e-13);
+    const double norm = norm2(expected)[0];
+    EXPECT_NEAR(std::abs(dot(x, balanced(expected, Dagger::yes))[0] - norm), 0, 1e-13 * norm);
+  }
+}
+
 TEST_F(Solve, ZeroSourcesAndSourcesOnOneParitySolve) {
   for (const Dirac& dirac : operators(links)) {
     const Solution nothing = solve(dirac, Field(links.lattice(), dirac.shape()));

@@ -110,17 +110,20 @@ struct BuildClover : InDouble {
   }
 };
 
-struct MultiplyByClover : InDouble {
+struct MultiplyByClover {
+  Precision precision;
   CloverView clover;
-  double unit;
+  Coefficient unit;
   FieldView field;
 
-  template <class Site>
-  QL_INLINE void operator()(F64, const Site& site) const {
-    using F = Format<F64, 12>;
+  void select_variant(const auto& body) const { with_storage(precision, body); }
+
+  template <class S, class Site>
+  QL_INLINE void operator()(S, const Site& site) const {
+    using F = Format<S, 12>;
     std::array psi{load<F>(field, site, site.column)};
-    clover.multiply<F64>(site, psi);
-    store<F>(field, site, site.column, broadcast<NumberOf<Site>>(unit) * psi[0]);
+    clover.multiply<S>(site, psi);
+    store<F>(field, site, site.column, unit.as<NumberOf<Site>>() * psi[0]);
   }
 };
 

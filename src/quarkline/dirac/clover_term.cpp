@@ -28,7 +28,7 @@ BuildClover::Output prepare(PackedClover& clover, const Lattice& lattice, double
 }  // namespace
 
 void PackedClover::multiply(Field& field) const {
-  launch(field, MultiplyByClover{{}, view(Precision::f64), unit, field.view()});
+  launch(field, MultiplyByClover{field.precision(), view(field.precision()), unit, field.view()});
 }
 
 CloverTerm::CloverTerm(const GaugeField& links, double diagonal, double csw) {

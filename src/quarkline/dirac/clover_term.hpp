@@ -14,7 +14,7 @@ struct PackedClover {
   ByPrecision<PackedField> packed;
 
   [[nodiscard]] CloverView view(Precision precision) const { return {packed(precision).view()}; }
-  /// In place, on a double-precision field.
+  /// In place.
   void multiply(Field& field) const;
 };
 

@@ -13,9 +13,10 @@ HopTerms with_diagonal(const DiracData& action, double hop, const Field& x) {
   return {.hop = hop, .x = &x, .x_scale = action.diagonal};
 }
 
-void divide_by_diagonal(const DiracData& action, Field& field) {
-  if (action.clover) return action.clover->inverse.value().multiply(field);
-  axpby(1 / action.diagonal, field, 0, field);
+/// hop A^-1 H
+HopTerms over_diagonal(const DiracData& action, double hop) {
+  if (action.clover) return {.hop = hop, .clover_on_hop = &action.clover->inverse.value()};
+  return {.hop = hop / action.diagonal};
 }
 
 class Full : public LinearOperator::Map {
@@ -47,10 +48,8 @@ class Schur : public LinearOperator::Map {
     HopTerms second = with_diagonal(action, -c * c, in);
     if (action.staggered()) {
       second.x_scale *= action.diagonal;
-    } else if (action.clover) {
-      first.clover_on_hop = &action.clover->inverse.value();
     } else {
-      first.hop = 1 / action.diagonal;
+      first = over_diagonal(action, 1);
     }
     Field between = workspace_.get(in.lattice(), in.shape().with(opposite(in.sites())));
     stencil_->apply(between, in, dagger, first);
@@ -60,6 +59,36 @@ class Schur : public LinearOperator::Map {
  private:
   std::shared_ptr<Stencil> stencil_;
   Workspace workspace_;
+};
+
+/// 1 - c^2 A^-1 H A^-1 H
+class BalancedSchur : public LinearOperator::Map {
+ public:
+  BalancedSchur(Dirac dirac, std::shared_ptr<Stencil> stencil)
+      : dirac_(std::move(dirac)), stencil_(std::move(stencil)) {}
+
+  void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) override {
+    if (dagger == Dagger::yes) {
+      Field divided = divided_.get(in.lattice(), in.shape());
+      assign(divided, in);
+      dirac_.divide_by_diagonal(divided);
+      return plain_.apply(out, divided, dagger, overlap);
+    }
+    const DiracData& action = stencil_->action();
+    const double c = action.hop_coefficient();
+    HopTerms second = over_diagonal(action, -c);
+    second.x = &in;
+    Field between = between_.get(in.lattice(), in.shape().with(opposite(in.sites())));
+    stencil_->apply(between, in, dagger, over_diagonal(action, c));
+    stencil_->apply(out, between, dagger, second, overlap);
+  }
+
+ private:
+  Dirac dirac_;
+  std::shared_ptr<Stencil> stencil_;
+  Schur plain_{stencil_};
+  Workspace between_;
+  Workspace divided_;
 };
 
 void require_parity(Sites sites, const Caller& caller) {
@@ -101,6 +130,25 @@ LinearOperator Dirac::schur(Sites parity, Caller caller) const {
           std::make_shared<Schur>(stencil_)};
 }
 
+LinearOperator Dirac::balanced_schur(Sites parity, Caller caller) const {
+  require_parity(parity, caller);
+  if (stencil_->action().staggered())
+    throw InputError(located("only Wilson types have a balanced Schur complement", caller));
+  require_reducible(*this);
+  return {lattice(),
+          {traits().kind, parity, false, traits().replayable},
+          std::make_shared<BalancedSchur>(*this, stencil_)};
+}
+
+void Dirac::divide_by_diagonal(Field& field, Caller caller) const {
+  require_reducible(*this);
+  require_shape(field, lattice(), shape(field.precision(), field.columns()).with(field.sites()),
+                caller);
+  const DiracData& action = stencil_->action();
+  if (action.clover) return action.clover->inverse.value().multiply(field);
+  axpby(1 / action.diagonal, field, 0, field);
+}
+
 bool Dirac::reducible() const {
   // Dividing by a smaller mass would cost the solution more digits than it has to spare.
   constexpr double smallest_diagonal = 1e-5;
@@ -119,7 +167,7 @@ Field Dirac::reduce(const Field& b, Caller caller) const {
   const DiracData& action = stencil_->action();
   const Field even = b.on(Sites::even);
   Field odd = b.on(Sites::odd).copy();
-  divide_by_diagonal(action, odd);
+  divide_by_diagonal(odd);
   Field reduced = Field::uninitialised(lattice(), even.shape());
   stencil_->apply(
       reduced, odd, Dagger::no,
@@ -136,7 +184,7 @@ void Dirac::reconstruct(Field& x, const Field& b, Caller caller) const {
   Field odd = x.on(Sites::odd);
   stencil_->apply(odd, x.on(Sites::even), Dagger::no,
                   {.hop = -action.hop_coefficient(), .x = &source});
-  divide_by_diagonal(action, odd);
+  divide_by_diagonal(odd);
 }
 
 int Dirac::link_bytes(Precision precision) const {

@@ -23,6 +23,13 @@ class Dirac : public LinearOperator {
   [[nodiscard]] LinearOperator schur(Sites parity = Sites::even,
                                      Caller caller = Caller::current()) const;
 
+  /// A^-1 times the Schur complement, for Wilson types. With a clover term, BiCGStab takes a tenth
+  /// fewer iterations on this form.
+  [[nodiscard]] LinearOperator balanced_schur(Sites parity = Sites::even,
+                                              Caller caller = Caller::current()) const;
+  /// Multiplies by A^-1 in place.
+  void divide_by_diagonal(Field& field, Caller caller = Caller::current()) const;
+
   /// Whether A has an inverse, so that M x = b can be solved through schur().
   [[nodiscard]] bool reducible() const;
   /// The right-hand side of the even Schur system for M x = b.

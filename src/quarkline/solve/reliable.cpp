@@ -97,12 +97,14 @@ class ReliableSolver {
   }
 
   /// How long the device can run before the first column may need attention, at its rate so far.
+  /// An update may come a little late, but iterations past the target are wasted.
   [[nodiscard]] int iterations_to_run() const {
     double run = most_iterations_unwatched;
     for (const Column& column : columns_) {
       const double fall_so_far = std::max(std::log(column.first / column.iterated), 1.0);
       const double fall_to_come = std::log(column.iterated / column.threshold());
-      if (!column.due) run = std::min(run, 0.7 * iterations_ * fall_to_come / fall_so_far);
+      const double margin = column.threshold() > column.target ? 1.3 : 0.7;
+      if (!column.due) run = std::min(run, margin * iterations_ * fall_to_come / fall_so_far);
     }
     const int whole = run >= 4 ? static_cast<int>(run) / 4 * 4 : 2;
     return std::min(whole, options_.max_iterations - iterations_);

@@ -22,6 +22,17 @@ SolveReport iterate(const LinearOperator& op, Field& x, Field b, std::span<const
   return report;
 }
 
+/// Divides a source by A, and its targets by as much as that shrinks it. The residual will not
+/// shrink in quite the same way, but a column that falls short gets another attempt.
+void balance(const Dirac& dirac, Field& source, std::span<double> targets) {
+  const std::vector<double> before = norms(source);
+  dirac.divide_by_diagonal(source);
+  for (int c = 0; const double after : norms(source)) {
+    if (after > 0) targets[c] *= after / before[c];
+    ++c;
+  }
+}
+
 /// Updates a column's report after an attempt, given the norms of its residual and source.
 void record(ColumnReport& column, const ColumnReport& attempt, double residual, double source,
             double tolerance) {
@@ -45,7 +56,13 @@ SolveReport System::attempt(Field& x, const Field& b, std::vector<double> target
   if (dirac_ == nullptr) return iterate(op_, x, b.copy(), targets, options);
   for (double& target : targets) target *= std::abs(dirac_->schur_scale());
   Field even = x.on(Sites::even);
-  SolveReport report = iterate(dirac_->schur(), even, dirac_->reduce(b), targets, options);
+  Field reduced = dirac_->reduce(b);
+  LinearOperator schur = dirac_->schur();
+  if (!schur.traits().positive && options.solver != Solver::cg) {
+    schur = dirac_->balanced_schur();
+    balance(*dirac_, reduced, targets);
+  }
+  SolveReport report = iterate(schur, even, std::move(reduced), targets, options);
   dirac_->reconstruct(x, b);
   return report;
 }
@@ -72,6 +89,7 @@ SolveReport System::solve(Field& x, const Field& b, const SolveOptions& options)
       const bool improving = after[c] < before[c] / 2;
       if (report.columns[c].status == Status::stagnated && (improving || can_fall_back)) {
         falls_back = falls_back || !improving;
+        targets[c] = std::min(targets[c], after[c] / 4);  // So that a near miss shows progress.
       } else {
         unfinished[c] = 0;
         targets[c] = HUGE_VAL;
