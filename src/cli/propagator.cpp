@@ -2,7 +2,7 @@
 #include "cli/common_options.hpp"
 #include "cli/output.hpp"
 #include "quarkline/dirac/action_choice.hpp"
-#include "quarkline/measure/correlators.hpp"
+#include "quarkline/measure/mesons.hpp"
 #include "quarkline/measure/sources.hpp"
 #include "quarkline/solve/solve.hpp"
 

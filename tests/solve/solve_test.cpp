@@ -3,7 +3,7 @@
 #include "quarkline/dirac/actions.hpp"
 #include "quarkline/gauge/heatbath.hpp"
 #include "quarkline/lattice/noise.hpp"
-#include "quarkline/measure/correlators.hpp"
+#include "quarkline/measure/mesons.hpp"
 #include "quarkline/measure/sources.hpp"
 #include "support/fields.hpp"
 

@@ -11,7 +11,7 @@
 namespace quarkline {
 
 /// Keeps the streams of different algorithms apart, even under one seed.
-enum class RandomUse : std::uint8_t { noise, heatbath };
+enum class RandomUse : std::uint8_t { noise, heatbath, source };
 
 /// The random numbers of one site, from the Philox counter generator. They depend on nothing but
 /// the arguments, so neither on the layout nor on the rank grid.

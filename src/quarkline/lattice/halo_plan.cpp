@@ -15,10 +15,10 @@ HaloView empty_view(const Geometry& geometry, int depth) {
   return view;
 }
 
-std::vector<int> partitioned_faces(const Geometry& geometry) {
+std::vector<int> partitioned_faces(const Geometry& geometry, const HaloShape& shape) {
   std::vector<int> faces;
   for (int mu = 0; mu < dimensions; ++mu) {
-    if (geometry.partitioned()[mu])
+    if (geometry.partitioned()[mu] && shape.directions[mu])
       faces.insert(faces.end(), {step_slot(mu, 1), step_slot(mu, -1)});
   }
   return faces;
@@ -27,7 +27,7 @@ std::vector<int> partitioned_faces(const Geometry& geometry) {
 std::vector<Channel> channels(const Geometry& geometry, const HaloShape& shape,
                               const HaloView& view) {
   std::vector<Channel> result;
-  for (const int face : partitioned_faces(geometry)) {
+  for (const int face : partitioned_faces(geometry, shape)) {
     const int mu = face / 2;
     const int direction = face == step_slot(mu, 1) ? 1 : -1;
     const auto sites = static_cast<std::size_t>(view.layer_sites[mu]) * shape.depth;
@@ -54,7 +54,7 @@ void require_halo_depth(const Geometry& geometry, int depth) {
 HaloPlan::HaloPlan(const Lattice& lattice, const HaloShape& shape, Caller caller)
     : shape_(shape),
       view_(empty_view(lattice.geometry(), shape.depth)),
-      faces_(partitioned_faces(lattice.geometry())),
+      faces_(partitioned_faces(lattice.geometry(), shape)),
       exchange_(lattice.context().network(), channels(lattice.geometry(), shape, view_), caller) {}
 
 HaloView HaloPlan::outgoing() const {

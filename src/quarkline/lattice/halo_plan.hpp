@@ -13,6 +13,7 @@ struct HaloShape {
   int depth = 1;
   int record_bytes = 0;  ///< Of one site and column.
   int columns = 1;
+  Directions directions{true, true, true, true};  ///< Those in which the stencil hops.
   bool operator==(const HaloShape&) const = default;
 };
 

@@ -1,24 +1,38 @@
 #include "quarkline/measure/sources.hpp"
 
-#include <fmt/format.h>
-
-#include "quarkline/lattice/launch.hpp"
-#include "quarkline/measure/measure_kernels.hpp"
+#include "quarkline/measure/arguments.hpp"
+#include "quarkline/measure/profile.hpp"
 
 namespace quarkline {
+namespace {
+
+Profile wall_through(const Dirac& dirac, const Coordinates& site) {
+  require_site(dirac.lattice(), site);
+  return Profile(dirac.lattice()).only_at(time_direction, site[time_direction]);
+}
+
+}  // namespace
 
 Field point_source(const Dirac& dirac, const Coordinates& site) {
-  const Coordinates& extents = dirac.lattice().extents();
-  for (int mu = 0; mu < dimensions; ++mu) {
-    if (site[mu] >= 0 && site[mu] < extents[mu]) continue;
-    throw InputError(fmt::format("the site ({}) is outside the lattice {}", fmt::join(site, ", "),
-                                 to_string(extents)));
-  }
-  const FieldKind kind = dirac.traits().kind;
-  Field source =
-      Field::uninitialised(dirac.lattice(), dirac.shape(Precision::f64, components(kind)));
-  launch(source, FillPointSource{kind, source.view(), site});
-  return source;
+  Profile profile = wall_through(dirac, site);
+  for (int mu = 0; mu < time_direction; ++mu) profile.only_at(mu, site[mu]);
+  return profile.unit_columns(dirac.traits().kind);
+}
+
+Field wall_source(const Dirac& dirac, int time) {
+  require_time_slice(dirac.lattice(), time);
+  return wall_through(dirac, {0, 0, 0, time}).unit_columns(dirac.traits().kind);
+}
+
+Field corner_wall_source(const Dirac& dirac, const Coordinates& corner) {
+  Profile profile = wall_through(dirac, corner);
+  for (int mu = 0; mu < time_direction; ++mu)
+    profile.times(mu, [&](int x) { return (x - corner[mu]) % 2 == 0 ? 1 : 0; });
+  return profile.unit_columns(dirac.traits().kind);
+}
+
+Field momentum_source(const Dirac& dirac, const Momentum& momentum, const Coordinates& origin) {
+  return wall_through(dirac, origin).with_wave(momentum, origin).unit_columns(dirac.traits().kind);
 }
 
 }  // namespace quarkline

@@ -1,0 +1,39 @@
+#include "quarkline/measure/arguments.hpp"
+
+#include <fmt/format.h>
+
+namespace quarkline {
+
+void require_site(const Lattice& lattice, const Coordinates& site) {
+  const Coordinates& extents = lattice.extents();
+  for (int mu = 0; mu < dimensions; ++mu) {
+    if (site[mu] >= 0 && site[mu] < extents[mu]) continue;
+    throw InputError(fmt::format("the site ({}) is outside the lattice {}", fmt::join(site, ", "),
+                                 to_string(extents)));
+  }
+}
+
+void require_time_slice(const Lattice& lattice, int time) {
+  if (time >= 0 && time < lattice.extents()[time_direction]) return;
+  throw InputError(fmt::format("the time slice {} is outside the lattice {}", time,
+                               to_string(lattice.extents())));
+}
+
+void require_fermion(const Field& field, const Caller& caller) {
+  const FieldShape& shape = field.shape();
+  if (shape.kind != FieldKind::colour_matrix && shape.precision == Precision::f64 &&
+      shape.sites == Sites::all)
+    return;
+  throw InputError(
+      located("this needs an f64 fermion on all sites, not " + field.description(), caller));
+}
+
+void require_source_spins(const Field& field, const Caller& caller) {
+  require_fermion(field, caller);
+  if (!is_staggered(field) && field.columns() % 4 == 0) return;
+  throw InputError(located(
+      "this needs spinor columns for each of the four source spins, not " + field.description(),
+      caller));
+}
+
+}  // namespace quarkline

@@ -1,0 +1,77 @@
+#include "quarkline/measure/mesons.hpp"
+
+#include "quarkline/lattice/time_slices.hpp"
+#include "quarkline/measure/arguments.hpp"
+#include "quarkline/measure/bilinears.hpp"
+#include "quarkline/measure/channels.hpp"
+#include "quarkline/measure/pair_contraction.hpp"
+
+namespace quarkline {
+namespace {
+
+/// So many share one pass over the propagators, and need under half the memory of one.
+constexpr int sources_per_pass = 4;
+
+/// The terms of a bar(source) g_5 b^+. Those of one colour use the same few columns.
+TermTable meson_terms(std::span<const SpinMatrix> sources, int colours) {
+  TermTable terms(static_cast<int>(sources.size()));
+  for (int list = 0; list < terms.columns(); ++list) {
+    const SpinMatrix between = bar(sources[list]) * gamma5;
+    for (int c = 0; c < colours; ++c)
+      for (int of_b = 0; of_b < 4; ++of_b)
+        for (int of_a = 0; of_a < 4; ++of_a)
+          terms.add(list, {of_b * colours + c, of_a * colours + c}, between(of_a, of_b));
+  }
+  return terms;
+}
+
+}  // namespace
+
+std::vector<double> pion(const Field& propagator) {
+  std::vector<double> correlator(propagator.lattice().extents()[time_direction]);
+  for (std::size_t i = 0; const double norm : norm2_by_time_slice(propagator)) {
+    correlator[i++ % correlator.size()] += norm;
+  }
+  return correlator;
+}
+
+Correlator meson(const Field& a, const Field& b, const SpinMatrix& gamma, const Momentum& momentum,
+                 const Coordinates& origin, Caller caller) {
+  const Projection projection{{momentum}, origin};
+  if (is_staggered(a)) return staggered_mesons(a, b, projection, {gamma}, caller).values;
+  // The pion alone has no spin matrix at the source, so noise without spin dilution will do.
+  if (gamma == gamma5) return bilinears(b, a, projection, {spin_identity}, caller).values;
+  return mesons(a, b, projection, {gamma}, {gamma}, caller).values;
+}
+
+CorrelatorArray mesons(const Field& a, const Field& b, const Projection& projection,
+                       const std::vector<SpinMatrix>& sinks, const std::vector<SpinMatrix>& sources,
+                       Caller caller) {
+  require_source_spins(a, caller);
+  require_alike(a, b, caller);
+  if (sinks.empty() || sources.empty())
+    throw InputError(located("the list of gamma matrices is empty", caller));
+  const int count = static_cast<int>(sources.size());
+  const std::vector<SpinMatrix> turned = after_gamma5(sinks);
+  CorrelatorArray result({static_cast<int>(sinks.size()), count,
+                          static_cast<int>(projection.momenta.size()),
+                          a.lattice().extents()[time_direction]});
+  for (int first = 0; first < count; first += sources_per_pass) {
+    const auto some = std::span(sources).subspan(first, std::min(sources_per_pass, count - first));
+    const CorrelatorArray open =
+        contract_pair(b, a, meson_terms(some, a.columns() / 4), projection);
+    for (std::size_t sink = 0; sink < sinks.size(); ++sink)
+      for (std::size_t i = 0; i < some.size(); ++i)
+        add_channels(result, sink * count + first + i, (-turned[sink]).entries, open, 16 * i);
+  }
+  return result;
+}
+
+CorrelatorArray staggered_mesons(const Field& a, const Field& b, const Projection& projection,
+                                 const std::vector<SpinMatrix>& gammas, Caller caller) {
+  if (!is_staggered(a))
+    throw InputError(located("this needs a staggered fermion, not " + a.description(), caller));
+  return bilinears(b, a, projection, after_gamma5(gammas), caller);
+}
+
+}  // namespace quarkline
