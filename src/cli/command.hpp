@@ -31,6 +31,7 @@ std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> inspect_command();
 std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> propagator_command();
+std::unique_ptr<Command> flow_command();
 std::unique_ptr<Command> verify_command();
 std::unique_ptr<Command> bench_command();
 

@@ -1,4 +1,6 @@
 quarkline_layer(gauge
-  SOURCES fat_links.cpp gauge_field.cpp heatbath.cpp observables.cpp transport.cpp unitarity.cpp
+  SOURCES descent.cpp fat_links.cpp flow.cpp flow_scales.cpp gauge_field.cpp gauge_fixing.cpp
+          heatbath.cpp observables.cpp path.cpp smearing.cpp transport.cpp unitarity.cpp
+          wilson_loops.cpp
   KERNELS compile_kernels.hpp
   USES lattice)

@@ -1,7 +1,9 @@
-#include "quarkline/gauge/fattening_kernels.hpp"
+#include "quarkline/gauge/descent_kernels.hpp"
+#include "quarkline/gauge/gauge_fixing_kernels.hpp"
 #include "quarkline/gauge/heatbath_kernel.hpp"
 #include "quarkline/gauge/link_kernels.hpp"
 #include "quarkline/gauge/loop_kernels.hpp"
+#include "quarkline/gauge/staple_kernels.hpp"
 #include "quarkline/lattice/instantiate.hpp"
 
 namespace quarkline {
@@ -9,15 +11,25 @@ namespace quarkline {
 template struct Compiled<this_target, SetUnitLinks>;
 template struct Compiled<this_target, Reunitarise>;
 template struct Compiled<this_target, ProjectToU3>;
+template struct Compiled<this_target, ProjectToSu3>;
+template struct Compiled<this_target, DistanceFromU3>;
 template struct Compiled<this_target, DistanceFromSu3>;
 template struct Compiled<this_target, LinkTrace>;
 template struct Compiled<this_target, PlaquetteSums>;
 template struct Compiled<this_target, FieldStrength>;
+template struct Compiled<this_target, CloverDensities>;
+template struct Compiled<this_target, SiteTraces>;
+template struct Compiled<this_target, PrependPath>;
 template struct Compiled<this_target, LinkBehind>;
-template struct Compiled<this_target, InnerStaples>;
-template struct Compiled<this_target, MiddleStaples>;
-template struct Compiled<this_target, OuterStaples>;
+template struct Compiled<this_target, SumStaples>;
 template struct Compiled<this_target, NaikLinks>;
 template struct Compiled<this_target, UpdateLinks>;
+template struct Compiled<this_target, MoveLinks>;
+template struct Compiled<this_target, ImprovedForce>;
+template struct Compiled<this_target, ZeuthenForce>;
+template struct Compiled<this_target, StepError>;
+template struct Compiled<this_target, RelaxGauge>;
+template struct Compiled<this_target, GaugeQuality>;
+template struct Compiled<this_target, TransformLinks>;
 
 }  // namespace quarkline

@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
-#include "quarkline/gauge/fattening_kernels.hpp"
+#include <algorithm>
+#include <utility>
+
 #include "quarkline/gauge/link_kernels.hpp"
-#include "quarkline/lattice/border.hpp"
+#include "quarkline/gauge/path_follower.hpp"
+#include "quarkline/gauge/staple_kernels.hpp"
+#include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/launch.hpp"
 
 namespace quarkline {
@@ -15,23 +19,59 @@ struct Smearing {
   double c1, c3, c5, c7, lepage, naik;
 };
 
-Field fatten(const Field& u, const Smearing& c) {
+// With S_nu[X] for the two staples around X, and nu, rho, sigma all different, the fat link is
+//   c1 U + sum_nu S_nu[ c3 U + sum_rho S_rho[ c5 U + c7 S_sigma[U] ] ] + Lepage's term,
+// which is evaluated from the inside out, with one column for each direction other than mu.
+// For unitary links, Lepage's term is sum_nu (S_nu[S_nu[U]] - 2 U), and needs no product of its
+// own.
+Field sum_nested_staples(const Field& u, const Smearing& c) {
   Field fat = Field::uninitialised(u.lattice(), u.shape());
   const Field inner = Field::uninitialised(u.lattice(), u.shape().with_columns(3));
   const Field middle = Field::uninitialised(u.lattice(), inner.shape());
+  const auto level = [&](const Field& from, const Field& to, double link, double staple) {
+    return SumStaples{{}, u.view(), {u.view()}, {from.view()}, to.view(), link, staple};
+  };
   for (int mu = 0; mu < dimensions; ++mu) {
-    launch(inner, InnerStaples{{}, u.view(), inner.view(), mu, c.c5, c.c7});
-    launch(middle, MiddleStaples{{}, u.view(), inner.view(), middle.view(), mu, c.c3});
-    launch(fat.slice(mu),
-           OuterStaples{{}, u.view(), middle.view(), fat.view(), mu, c.c1, c.lepage});
+    SumStaples first = level(u, inner, c.c5 / c.c7, 1);
+    SumStaples second = level(inner, middle, c.c3 - c.lepage * c.c5 / c.c7, c.c7);
+    SumStaples third = level(middle, fat.slice(mu), c.c1 - 6 * c.lepage, 1);
+    second.local_weight = c.lepage;
+    const auto staple = [&](int n, int around) {
+      return Staple{other_direction(mu, n % 3), other_direction(mu, n % 3), around};
+    };
+    for (int n = 0; n < 3; ++n) {
+      first.recipes[n] = {mu, 1, {staple(n, mu)}};
+      second.recipes[n] = {mu, 2, {staple(n + 1, (n + 2) % 3), staple(n + 2, (n + 1) % 3)}, n};
+    }
+    third.recipes[0] = {mu, 3, {staple(0, 0), staple(1, 1), staple(2, 2)}};
+    launch(inner, first);
+    launch(middle, second);
+    launch(fat.slice(mu), third);
   }
   return fat;
 }
 
-ImprovedLinks improve(const Border& border, const Field& u, const Smearing& c) {
-  GaugeField fat(border.crop(fatten(u, c)));
+Field fatten(Border& border, const Field& u, Smearing c) {
+  const DistanceFromU3 distance{{}, u.view(), border.own_box()};
+  if (c.lepage == 0 || std::ranges::max(reduce(u, distance)) < 1e-14) {
+    return sum_nested_staples(u, c);
+  }
+  const double lepage = std::exchange(c.lepage, 0);
+  Field fat = sum_nested_staples(u, c);
+  for (int mu = 0; mu < dimensions; ++mu) {
+    Field column = fat.slice(mu);
+    for (int n = 0; n < 6; ++n) {
+      const Step nu{other_direction(mu, n / 2), n % 2 == 0 ? 1 : -1};
+      axpby(lepage, follow_path(border, u, {nu, nu, {mu, 1}, -nu, -nu}), 1, column);
+    }
+  }
+  return fat;
+}
+
+ImprovedLinks improve(Border& border, const Field& u, const Smearing& c) {
+  GaugeField fat(border.crop(fatten(border, u, c)));
   const Field naik = Field::uninitialised(u.lattice(), u.shape());
-  launch(naik, NaikLinks{{}, u.view(), naik.view(), c.naik});
+  launch(naik, NaikLinks{{}, {u.view()}, naik.view(), c.naik});
   return {std::move(fat), GaugeField(border.crop(naik)), c.naik};
 }
 
@@ -61,7 +101,7 @@ ImprovedLinks hisq_links(const GaugeField& links, double naik_epsilon) {
   second.naik = -(1 + naik_epsilon) / 24;
 
   Border border(links.lattice());
-  GaugeField w(fatten(border.extend(links), fat7));
+  GaugeField w(fatten(border, border.extend(links), fat7));
   project_to_u3(w);
   border.refresh(w);
   return improve(border, w, second);

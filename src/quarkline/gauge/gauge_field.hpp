@@ -4,6 +4,9 @@
 
 namespace quarkline {
 
+inline constexpr Directions all_directions{true, true, true, true};
+inline constexpr Directions spatial_directions{true, true, true, false};
+
 /// Links in double precision: column mu holds U_mu(x), which joins x to x + mu.
 class GaugeField : public Field {
  public:

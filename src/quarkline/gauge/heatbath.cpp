@@ -36,7 +36,7 @@ void heatbath(GaugeField& links, const HeatbathOptions& options) {
   const Context& context = links.context();
   Border border(links.lattice());
   const Field u = border.extend(links);
-  UpdateLinks update{.links = u.view(), .beta = options.beta, .seed = options.seed};
+  UpdateLinks update{.links = {u.view()}, .beta = options.beta, .seed = options.seed};
   for (int sweep = 0; sweep < options.sweeps; ++sweep) {
     update.sweep = static_cast<std::uint32_t>(options.first_sweep) + sweep;
     for (int pass = 0; pass <= options.overrelaxations; ++pass) {

@@ -1,28 +1,10 @@
 #pragma once
 
 #include "quarkline/algebra/random.hpp"
+#include "quarkline/algebra/su2.hpp"
 #include "quarkline/gauge/paths.hpp"
 
 namespace quarkline {
-
-/// The matrix [[a, b], [-b*, a*]].
-template <class N>
-struct Su2 {
-  Complex<N> a;
-  Complex<N> b;
-
-  QL_INLINE friend Su2 operator*(const Su2& x, const Su2& y) {
-    return {x.a * y.a - x.b * conj(y.b), x.a * y.b + x.b * conj(y.a)};
-  }
-
-  /// Multiplies rows i and j of a matrix from the left.
-  QL_INLINE void rotate(Matrix<N>& m, int i, int j) const {
-    const auto upper = m.row(i);
-    const auto lower = m.row(j);
-    m.set_row(i, add_product(a * upper, b, lower));
-    m.set_row(j, add_product(conj(a) * lower, -conj(b), upper));
-  }
-};
 
 /// Draws x with weight sqrt(1 - x^2) exp(alpha x): by Creutz's method for a weak coupling to the
 /// staples, and by Kennedy and Pendleton's for a strong one. A NaN ends the loop too.
@@ -53,33 +35,23 @@ QL_INLINE Su2<double> draw_su2(RandomStream& random, double alpha) {
 
 /// Cabibbo and Marinari's update of the links in one direction, through three SU(2) subgroups.
 struct UpdateLinks : InDouble {
-  FieldView links;
+  Su3Links links;
   int mu;
   bool overrelax;
   double beta;
   std::uint64_t seed;
   std::uint32_t sweep;
+  Directions directions = all_directions;
 
   template <class Site>
   QL_INLINE void operator()(F64, const Site& site) const {
     using N = NumberOf<Site>;
-    Matrix<N> around{};
-    QL_ROLLED
-    for (int n = 0; n < 3; ++n)
-      around += staples(links, site, mu, other_direction(mu, n), links, mu);
-    auto u = load<Links>(links, site, mu);
-    static_for<3>([&](auto subgroup) {
-      constexpr Plane rows = plane(subgroup.value);
-      const auto loop = [&](int i, int j) { return dot(around.row(j), u.row(i)); };
-      const Complex<N> a = loop(rows.mu, rows.mu) + conj(loop(rows.nu, rows.nu));
-      const Complex<N> b = loop(rows.mu, rows.nu) - conj(loop(rows.nu, rows.mu));
-      const N length = square_root(norm2(a) + norm2(b));
-      const N unit = reciprocal_or_zero(length);
-      const Su2<N> best{{length == 0 ? broadcast<N>(1) : unit * a.re, -unit * a.im}, -unit * b};
-      const Su2<N> offset = overrelax ? best : draw(site, subgroup, beta / 3 * length);
-      (offset * best).rotate(u, rows.mu, rows.nu);
+    const auto around = staple_sum(links, site, mu, directions);
+    auto u = links(site, mu);
+    rotate_in_subgroups(u, around, [&](int subgroup, const Su2<N>& best, const N& length) {
+      return (overrelax ? best : draw(site, subgroup, beta / 3 * length)) * best;
     });
-    store<Links>(links, site, mu, reunitarised(u));
+    store<Links>(links.field, site, mu, reunitarised(u));
   }
 
   template <class Site, class N>

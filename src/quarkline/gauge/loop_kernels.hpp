@@ -1,13 +1,14 @@
 #pragma once
 
 #include "quarkline/gauge/paths.hpp"
+#include "quarkline/lattice/site_values.hpp"
 
 namespace quarkline {
 
 /// Re tr P over the spatial and the temporal planes.
 struct PlaquetteSums : InDouble {
   static constexpr int results = 2;
-  FieldView links;
+  AnyLinks links;
   Box own_box;
 
   template <class Site>
@@ -30,7 +31,7 @@ struct PlaquetteSums : InDouble {
 
 /// F = (Q - Q^+) / 8 from the four leaves Q of a clover, with one column for each plane.
 struct FieldStrength : InDouble {
-  FieldView links;
+  AnyLinks links;
   FieldView strength;
 
   template <class Site>
@@ -47,6 +48,71 @@ struct FieldStrength : InDouble {
       second = turned;
     }
     store<Links>(strength, site, site.column, broadcast<N>(0.125) * (leaves - adjoint(leaves)));
+  }
+};
+
+/// The spatial and the temporal energy density, and 4 pi^2 times the density of the charge.
+struct CloverDensities : InDouble {
+  FieldView strength;
+  SiteValuesView densities;
+  bool traceless;
+
+  template <class Site>
+  QL_INLINE void operator()(F64, const Site& site) const {
+    using N = NumberOf<Site>;
+    // For anti-Hermitian matrices, this is -tr(A B).
+    const auto product = [&](const Matrix<N>& a, const Matrix<N>& b) {
+      return dot(a, b).re - (traceless ? 1.0 / 3 : 0.0) * trace(a).im * trace(b).im;
+    };
+    N spatial{};
+    N temporal{};
+    N charge{};
+    QL_ROLLED
+    for (int n = 0; n < 3; ++n) {
+      const auto magnetic = load<Links>(strength, site, n);
+      const auto electric = load<Links>(strength, site, planes - 1 - n);
+      spatial += product(magnetic, magnetic);
+      temporal += product(electric, electric);
+      charge += (n == 1 ? -1.0 : 1.0) * product(magnetic, electric);
+    }
+    densities.put(site, 0, spatial);
+    densities.put(site, 1, temporal);
+    densities.put(site, 2, charge);
+  }
+};
+
+/// The real and the imaginary part of the trace.
+struct SiteTraces : InDouble {
+  FieldView matrices;
+  SiteValuesView traces;
+
+  template <class Site>
+  QL_INLINE void operator()(F64, const Site& site) const {
+    const auto value = trace(load<Links>(matrices, site, 0));
+    traces.put(site, 0, value.re);
+    traces.put(site, 1, value.im);
+  }
+};
+
+/// The product along a path, times `tail` at the path's end if there is one.
+struct PrependPath : InDouble {
+  static constexpr int max_steps = 64;
+  AnyLinks links;
+  FieldView tail;
+  FieldView product;
+  int count;
+  std::array<Step, max_steps> steps;
+
+  template <class Site>
+  QL_INLINE void operator()(F64, const Site& site) const {
+    Site at = site;
+    QL_ROLLED
+    for (int n = 0; n < count; ++n) at = at.step(steps[n].mu, steps[n].sign);
+    // Multiplying from the end gives the same bits wherever a long path is cut.
+    auto rest = tail.data != nullptr ? link(tail, at, 0) : identity<NumberOf<Site>>();
+    QL_ROLLED
+    for (int n = count - 1; n >= 0; --n) rest = adjoint(take_step(links, at, -steps[n])) * rest;
+    store<Links>(product, site, 0, rest);
   }
 };
 

@@ -1,5 +1,6 @@
 #include "quarkline/gauge/observables.hpp"
 
+#include <numbers>
 #include <numeric>
 
 #include "quarkline/gauge/link_kernels.hpp"
@@ -20,7 +21,7 @@ Plaquette plaquette(const GaugeField& links) {
   Border border(links.lattice());
   const Field u = border.extend(links);
   const auto sums = reduce({border.grown(), Sites::all},
-                           PlaquetteSums{.links = u.view(), .own_box = border.own_box()});
+                           PlaquetteSums{.links = {u.view()}, .own_box = border.own_box()});
   const double count = 3 * traces_per_direction(links);
   return {.spatial = sums[0] / count, .temporal = sums[1] / count};
 }
@@ -35,8 +36,31 @@ Field field_strength(const GaugeField& links) {
   Border border(links.lattice());
   const Field u = border.extend(links);
   const Field strength = Field::uninitialised(border.grown(), links.shape().with_columns(planes));
-  launch(strength, FieldStrength{.links = u.view(), .strength = strength.view()});
+  launch(strength, FieldStrength{.links = {u.view()}, .strength = strength.view()});
   return border.crop(strength);
+}
+
+CloverObservables clover_observables(const GaugeField& links, Trace trace) {
+  const Field strength = field_strength(links);
+  const SiteValues densities(links, 3);
+  launch(links.slice(0),
+         CloverDensities{{}, strength.view(), densities.view(), trace == Trace::removed});
+  const std::vector<double> sums = densities.sums_by_time_slice();
+
+  const auto sites = static_cast<double>(volume(links.lattice().extents()));
+  const int slices = links.lattice().extents()[time_direction];
+  CloverObservables result;
+  for (int t = 0; t < slices; ++t) {
+    const double spatial = sums[t] / sites;
+    const double temporal = sums[slices + t] / sites;
+    const double charge = sums[2 * slices + t] / (4 * std::numbers::pi * std::numbers::pi);
+    result.energy_spatial += spatial;
+    result.energy_temporal += temporal;
+    result.topological_charge += charge;
+    result.energy_by_time_slice.push_back(slices * (spatial + temporal));
+    result.charge_by_time_slice.push_back(charge);
+  }
+  return result;
 }
 
 }  // namespace quarkline

@@ -1,48 +1,92 @@
 #pragma once
 
+#include "quarkline/algebra/generator.hpp"
+#include "quarkline/gauge/path.hpp"
 #include "quarkline/lattice/access.hpp"
 
-// Products of links. A kernel that uses them runs on a Border's grown lattice.
+// Products of links within a kernel, which runs on a Border's grown lattice.
 
 namespace quarkline {
 
-struct Step {
-  int mu;
-  int sign;
-  QL_INLINE Step operator-() const { return {mu, -sign}; }
+/// Reads links that may be any matrices.
+struct AnyLinks {
+  FieldView field;
+
+  template <class N>
+  QL_INLINE static Matrix<N> whole(const Matrix<N>& product) {
+    return product;
+  }
+  template <class Site>
+  QL_INLINE auto operator()(const Site& site, int column) const {
+    return link(field, site, column);
+  }
+};
+
+/// Reads links that are in SU(3) or zero. Only two rows are loaded, and only two are multiplied.
+struct Su3Links {
+  FieldView field;
+
+  template <class N>
+  QL_INLINE static Matrix<N> whole(const Matrix<N>& product) {
+    return completed(product);
+  }
+  template <class Site>
+  QL_INLINE auto operator()(const Site& site, int column) const {
+    return completed(link(field, site, column));
+  }
 };
 
 /// The link along a step, which moves the site to its end.
-template <class Site>
-QL_INLINE Matrix<NumberOf<Site>> take_step(const FieldView& links, Site& site, Step step) {
-  const Site from = site;
+template <class Reader, class Site>
+QL_INLINE auto take_step(const Reader& u, Site& site, Step step) {
+  Site owner = site;
   site = site.step(step.mu, step.sign);
-  const auto u = link(links, step.sign > 0 ? from : site, step.mu);
-  return step.sign > 0 ? u : adjoint(u);
+  if (step.sign < 0) owner = site;
+  const auto forward = u(owner, step.mu);
+  return step.sign > 0 ? forward : adjoint(forward);
 }
 
-template <class Site, class... Steps>
-QL_INLINE Matrix<NumberOf<Site>> path(const FieldView& links, Site site, Step first,
-                                      Steps... rest) {
-  auto product = take_step(links, site, first);
-  ((product = product * take_step(links, site, rest)), ...);
-  return product;
+template <class Reader, class Site, class... Steps>
+QL_INLINE auto path(const Reader& u, Site site, Step first, Steps... rest) {
+  auto product = take_step(u, site, first);
+  ((product = product * take_step(u, site, rest)), ...);
+  return Reader::whole(product);
 }
 
-/// The two paths (nu, mu, -nu) and (-nu, mu, nu), with a column of `middle` as their mu link.
-template <class Site>
-QL_INLINE Matrix<NumberOf<Site>> staples(const FieldView& links, const Site& site, int mu, int nu,
-                                         const FieldView& middle, int column) {
+/// Where the staples in direction nu find their links: the columns for their sides and middles.
+struct Staple {
+  int nu;
+  int side;
+  int middle;
+};
+
+/// The two paths (nu, mu, -nu) and (-nu, mu, nu).
+template <class Reader, class Site>
+QL_INLINE auto staples(const Reader& sides, const Reader& middles, const Site& site, int mu,
+                       const Staple& staple) {
+  const auto [nu, side, middle] = staple;
   const Site above = site.step(nu, 1);
   const Site below = site.step(nu, -1);
-  return link(links, site, nu) * link(middle, above, column) *
-             adjoint(link(links, site.step(mu, 1), nu)) +
-         adjoint(link(links, below, nu)) * link(middle, below, column) *
-             link(links, below.step(mu, 1), nu);
+  return Reader::whole(sides(site, side) * middles(above, middle) *
+                       adjoint(sides(site.step(mu, 1), side))) +
+         Reader::whole(adjoint(sides(below, side)) * middles(below, middle) *
+                       sides(below.step(mu, 1), side));
 }
 
 /// The n-th of the three directions other than mu.
-QL_INLINE int other_direction(int mu, int n) { return n < mu ? n : n + 1; }
+constexpr int other_direction(int mu, int n) { return n < mu ? n : n + 1; }
+
+/// All staples of the link U_mu(x) that lie in the given directions.
+template <class Reader, class Site>
+QL_INLINE auto staple_sum(const Reader& u, const Site& site, int mu, const Directions& directions) {
+  Matrix<NumberOf<Site>> sum{};
+  QL_ROLLED
+  for (int n = 0; n < 3; ++n) {
+    const int nu = other_direction(mu, n);
+    if (directions[nu]) sum += staples(u, u, site, mu, {nu, nu, mu});
+  }
+  return sum;
+}
 
 /// The six planes mu < nu, in the order xy, xz, yz, xt, yt, zt.
 struct Plane {

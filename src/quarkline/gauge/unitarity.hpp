@@ -12,4 +12,8 @@ void reunitarise(GaugeField& links);
 /// link is not finite.
 double distance_from_su3(const GaugeField& links);
 
+/// A copy in SU(3), for an algorithm that needs that. Links within single-precision rounding are
+/// reunitarised, and links further off are refused with an InputError that names the algorithm.
+GaugeField su3_copy(const GaugeField& links, std::string_view algorithm);
+
 }  // namespace quarkline

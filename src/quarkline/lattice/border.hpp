@@ -18,6 +18,8 @@ class Border {
   explicit Border(const Lattice& lattice);
 
   [[nodiscard]] const Lattice& grown() const { return grown_; }
+  /// The directions in which the box has grown.
+  [[nodiscard]] const Directions& partitioned() const { return lattice_.geometry().partitioned(); }
   /// The rank's own sites within the grown lattice.
   [[nodiscard]] const Box& own_box() const { return own_box_; }
 

@@ -1,24 +1,20 @@
 #pragma once
 
-#include "quarkline/lattice/access.hpp"
+#include "quarkline/lattice/site_values.hpp"
 
 namespace quarkline {
 
-/// The squared norm at each site, indexed [column][t][z][y][x].
+/// The squared norm at each site, in one list for each column.
 struct SiteNorms {
   FormatChoice format;
   FieldView field;
-  std::byte* norms;
-  std::size_t column_bytes;
+  SiteValuesView norms;
 
   void select_variant(const auto& body) const { format.in_double(body); }
 
   template <class F, class Site>
   QL_INLINE void operator()(F, const Site& site) const {
-    const Box all{{}, site.map->extents};
-    Site::template scatter<double>(norms + site.column * column_bytes, sizeof(double),
-                                   index_in(all, site), inside(all, site),
-                                   std::array{norm2(load<F>(field, site, site.column))});
+    norms.put(site, site.column, norm2(load<F>(field, site, site.column)));
   }
 };
 

@@ -7,32 +7,44 @@
 
 namespace quarkline {
 
-std::vector<double> norm2_by_time_slice(const Field& field) {
-  const Geometry& geometry = field.lattice().geometry();
-  const Queue& queue = field.context().queue();
-  const auto sites = static_cast<std::size_t>(volume(geometry.local_extents()));
+SiteValues::SiteValues(const Field& field, int lists)
+    : lattice_(field.lattice()),
+      lists_(lists),
+      values_(field.context().queue(),
+              lists_ * volume(lattice_.geometry().local_extents()) * sizeof(double)) {
+  if (field.sites() != Sites::all) {
+    field.context().queue().fill(values_.data(), std::byte{0}, values_.size());
+  }
+}
+
+std::vector<double> SiteValues::sums_by_time_slice() const {
+  const Geometry& geometry = lattice_.geometry();
+  const Queue& queue = lattice_.context().queue();
   const int slices = geometry.local_extents()[time_direction];
-  const Buffer norms(queue, field.columns() * sites * sizeof(double));
-  if (field.sites() != Sites::all) queue.fill(norms.data(), std::byte{0}, norms.size());
-  launch(field, SiteNorms{format_of(field), field.view(), norms.data(), sites * sizeof(double)});
 
   // The sites of a slice are the partial results of one sum.
-  std::vector<double> local(static_cast<std::size_t>(field.columns()) * slices);
+  std::vector<double> local(lists_ * slices);
   const Buffer sums(queue, local.size() * sizeof(double));
-  combine_partials(queue, {.partials = norms.data<double>(),
+  combine_partials(queue, {.partials = values_.data<double>(),
                            .results = sums.data<double>(),
                            .values = static_cast<int>(local.size()),
-                           .groups = static_cast<int>(sites / slices)});
+                           .groups = static_cast<int>(volume(geometry.local_extents()) / slices)});
   queue.copy(local.data(), sums.data(), sums.size());
   queue.wait();
 
   const std::size_t extent = geometry.extents()[time_direction];
-  std::vector<double> totals(field.columns() * extent);
+  std::vector<double> totals(lists_ * extent);
   for (std::size_t i = 0; i < local.size(); ++i) {
     totals[i / slices * extent + geometry.origin()[time_direction] + i % slices] = local[i];
   }
-  field.context().communicator().sum(totals);
+  lattice_.context().communicator().sum(totals);
   return totals;
+}
+
+std::vector<double> norm2_by_time_slice(const Field& field) {
+  const SiteValues norms(field, field.columns());
+  launch(field, SiteNorms{format_of(field), field.view(), norms.view()});
+  return norms.sums_by_time_slice();
 }
 
 void scale_time_slices(Field& field, std::span<const double> factors, Caller caller) {

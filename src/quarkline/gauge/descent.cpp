@@ -1,0 +1,40 @@
+#include "quarkline/gauge/descent.hpp"
+
+#include "quarkline/gauge/descent_kernels.hpp"
+#include "quarkline/lattice/launch.hpp"
+#include "quarkline/lattice/layout.hpp"
+
+namespace quarkline {
+namespace {
+
+Field improved_force(Border& border, const Field& links, const Force& force) {
+  Field z = Field::uninitialised(links.lattice(), links.shape());
+  launch(z, ImprovedForce{{}, {links.view()}, z.view(), force.rectangle, force.directions});
+  if (!force.zeuthen) return z;
+  border.refresh(z);
+  Field corrected = Field::uninitialised(links.lattice(), links.shape());
+  launch(corrected, ZeuthenForce{{}, links.view(), z.view(), corrected.view()});
+  return corrected;
+}
+
+}  // namespace
+
+GeneratorField::GeneratorField(const Lattice& lattice)
+    : parity_bytes_(lattice.layout().parity_bytes(sizeof(Generator<double>))),
+      storage_(lattice.context().queue(), 2 * parity_bytes_ * dimensions) {}
+
+FieldView GeneratorField::view() const {
+  return {storage_.data(), parity_bytes_, 2 * parity_bytes_};
+}
+
+Field descend(Border& border, const Field& links, const Force& force, const Exponent& exponent) {
+  // The force of the plaquettes alone is computed on the way. Any other waits in `moved`.
+  const bool stored = force.rectangle != 0 || force.zeuthen;
+  Field moved = stored ? improved_force(border, links, force)
+                       : Field::uninitialised(links.lattice(), links.shape());
+  launch(moved, MoveLinks{{}, {links.view()}, moved.view(), exponent, force.directions, stored});
+  border.refresh(moved);
+  return moved;
+}
+
+}  // namespace quarkline

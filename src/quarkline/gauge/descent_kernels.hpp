@@ -1,0 +1,105 @@
+#pragma once
+
+#include "quarkline/gauge/descent.hpp"
+#include "quarkline/gauge/paths.hpp"
+#include "quarkline/lattice/work.hpp"
+
+namespace quarkline {
+
+using Generators = Format<F64, 4>;
+
+/// U -> exp(X) U
+struct MoveLinks : InDouble {
+  Su3Links links;
+  FieldView moved;
+  Exponent exponent;
+  Directions directions;
+  bool force_is_stored;  ///< In `moved`. Otherwise it is that of the plaquettes.
+
+  template <class Site>
+  QL_INLINE void operator()(F64, const Site& site) const {
+    using N = NumberOf<Site>;
+    const int mu = site.column;
+    if (!directions[mu]) return store<Links>(moved, site, mu, load<Links>(links.field, site, mu));
+    Matrix<N> force =
+        force_is_stored ? load<Links>(moved, site, mu) : staple_sum(links, site, mu, directions);
+    const auto u = links(site, mu);
+    if (!force_is_stored) force = force * adjoint(u);
+    auto x = broadcast<N>(exponent.force_weight) * traceless_antihermitian(force);
+    if (exponent.earlier.data != nullptr) {
+      x += broadcast<N>(exponent.earlier_weight) * load<Generators>(exponent.earlier, site, mu);
+    }
+    if (exponent.kept.data != nullptr) store<Generators>(exponent.kept, site, mu, x);
+    store<Links>(moved, site, mu, completed(exponential(x) * u));
+  }
+};
+
+/// C U^+ for plaquettes and rectangles.
+struct ImprovedForce : InDouble {
+  Su3Links links;
+  FieldView force;
+  double rectangle;
+  Directions directions;
+
+  template <class Site>
+  QL_INLINE void operator()(F64, const Site& site) const {
+    using N = NumberOf<Site>;
+    const Step mu{site.column, 1};
+    if (!directions[mu.mu]) return;
+    Matrix<N> around = broadcast<N>(1 - 8 * rectangle) * staple_sum(links, site, mu.mu, directions);
+    QL_ROLLED
+    for (int n = 0; n < 18; ++n) {
+      const Step nu{other_direction(mu.mu, n / 6), n % 2 == 0 ? 1 : -1};
+      if (!directions[nu.mu]) continue;
+      // The three rectangles on this side are (nu, nu, mu, -nu, -nu), (nu, mu, mu, -nu, -mu) and
+      // (-mu, nu, mu, mu, -nu).
+      const auto pick = [shape = n / 2 % 3](Step tall, Step ahead, Step behind) {
+        const Step wide = shape == 1 ? ahead : behind;
+        return shape == 0 ? tall : wide;
+      };
+      around += broadcast<N>(rectangle) * path(links, site, pick(nu, nu, -mu), pick(nu, mu, nu), mu,
+                                               pick(-nu, -nu, mu), pick(-nu, -mu, -nu));
+    }
+    store<Links>(force, site, mu.mu, around * adjoint(links(site, mu.mu)));
+  }
+};
+
+/// (1 + D_mu^2 / 12) Z_mu, with the covariant second difference along the link.
+struct ZeuthenForce : InDouble {
+  FieldView links;
+  FieldView force;
+  FieldView corrected;
+
+  template <class Site>
+  QL_INLINE void operator()(F64, const Site& site) const {
+    using N = NumberOf<Site>;
+    const int mu = site.column;
+    Matrix<N> sum = broadcast<N>(10) * load<Links>(force, site, mu);
+    QL_ROLLED
+    for (int sign = -1; sign <= 1; sign += 2) {
+      Site neighbour = site;
+      const auto u = take_step(AnyLinks{links}, neighbour, {mu, sign});
+      sum += u * link(force, neighbour, mu) * adjoint(u);
+    }
+    store<Links>(corrected, site, mu, broadcast<N>(1.0 / 12) * sum);
+  }
+};
+
+/// How far a Runge-Kutta step with the exponents X0, X1, X2 is from the second-order step that
+/// shares its forces: the largest -tr D^2 / 2 of D = 3/4 X0 - 5/4 X1 + X2.
+struct StepError : InDouble {
+  static constexpr int results = 1;
+  static constexpr Combine combine = Combine::maximum;
+  std::array<FieldView, 3> exponents;
+  Box own_box;
+
+  template <class Site>
+  QL_INLINE auto operator()(F64, const Site& site) const {
+    using N = NumberOf<Site>;
+    const auto x = [&](int stage) { return load<Generators>(exponents[stage], site, site.column); };
+    const N error = half_square(broadcast<N>(0.75) * x(0) - broadcast<N>(1.25) * x(1) + x(2));
+    return std::array{select(inside(own_box, site), error, N{})};
+  }
+};
+
+}  // namespace quarkline

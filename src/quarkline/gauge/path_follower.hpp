@@ -1,0 +1,15 @@
+#pragma once
+
+#include "quarkline/gauge/path.hpp"
+#include "quarkline/lattice/border.hpp"
+
+namespace quarkline {
+
+/// Throws InputError for a step that is not one site along an axis.
+void require_steps(const Path& path);
+
+/// The product of the links along a path of any length; both fields are on the grown lattice. A
+/// path that would leave the border is taken in pieces, with an exchange between them.
+Field follow_path(Border& border, const Field& links, const Path& path);
+
+}  // namespace quarkline
