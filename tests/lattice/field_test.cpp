@@ -16,6 +16,22 @@ Values integers(std::size_t count, std::mt19937& random) {
   return values;
 }
 
+TEST(Field, TreatsTheLayersOfAColumnAsOneVector) {
+  const Lattice lattice(test_context(), extents);
+  const Field x = gaussian_noise(lattice, {.columns = 2, .layers = 3}, 1);
+  EXPECT_TRUE(x.download() == gaussian_noise(lattice, {.columns = 6}, 1).download());
+  EXPECT_TRUE(x.slice(1).overlaps(x.flat().slice(5)));
+  EXPECT_FALSE(x.slice(0).overlaps(x.flat().slice(3)));
+
+  Field y = x.copy();
+  axpby(Values{1, 2}, x, Values{0, 0}, y);
+  const std::vector<double> parts = norm2(x.flat());
+  EXPECT_NEAR(dot(x, y)[0].real() / (parts[0] + parts[1] + parts[2]), 1, 1e-13);
+  EXPECT_NEAR(dot(x, y)[1].real() / (parts[3] + parts[4] + parts[5]), 2, 1e-13);
+  EXPECT_THAT([&] { dot(x, x.flat().slice(0, 2)); }, refuses_naming("3 layers"));
+  EXPECT_THAT([&] { (void)x.in_layers(4); }, refuses_naming("4 layers"));
+}
+
 TEST(Field, KeepsItsValuesOnAnyEvenExtents) {
   const Context context = alone();
   std::mt19937 random(1);

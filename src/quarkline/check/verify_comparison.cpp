@@ -56,7 +56,7 @@ Comparison compare(const Field& result, std::span<const std::complex<double>> ex
         fmt::format("cannot compare {} with {} numbers", result.description(), expected.size()),
         caller));
 
-  const int per_site = components(result.shape().kind);
+  const int per_site = components(result.shape().kind) * result.layers();
   Totals totals(result.columns());
   for (std::size_t i = 0; i < values.size(); ++i)
     totals.add(i / per_site % result.columns(), values[i], expected[i]);

@@ -55,7 +55,8 @@ struct InDouble {
 
 template <class Site>
 QL_INLINE std::byte* records(const FieldView& field, const Site& site, int column) {
-  return field.data + site.parity * field.parity_bytes + column * field.column_bytes;
+  return field.data + site.parity * field.parity_bytes + column * field.column_bytes +
+         site.layer * field.layer_bytes;
 }
 
 /// The value at the kernel's own site. At a neighbour it still needs site.aligned().

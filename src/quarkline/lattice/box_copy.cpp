@@ -6,7 +6,8 @@
 namespace quarkline {
 
 std::size_t plain_bytes(const FieldShape& shape, const Box& box) {
-  std::size_t bytes = sizeof(std::complex<double>) * components(shape.kind) * shape.columns;
+  std::size_t bytes =
+      sizeof(std::complex<double>) * components(shape.kind) * shape.columns * shape.layers;
   for (int mu = 0; mu < dimensions; ++mu) bytes *= box.upper[mu] - box.lower[mu];
   return bytes;
 }
@@ -15,12 +16,14 @@ void copy_from_box(const Field& field, const Box& box, std::byte* plain) {
   if (field.sites() != Sites::all) {
     field.context().queue().fill(plain, std::byte{0}, plain_bytes(field.shape(), box));
   }
-  launch(field, CopyBox{format_of(field), field.view(), field.columns(), box, plain, false});
+  const Field flat = field.flat();
+  launch(flat, CopyBox{format_of(flat), flat.view(), flat.columns(), box, plain, false});
 }
 
 void copy_into_box(Field& field, const Box& box, const std::byte* plain) {
-  launch(field, CopyBox{format_of(field), field.view(), field.columns(), box,
-                        const_cast<std::byte*>(plain), true});
+  const Field flat = field.flat();
+  launch(flat, CopyBox{format_of(flat), flat.view(), flat.columns(), box,
+                       const_cast<std::byte*>(plain), true});
 }
 
 }  // namespace quarkline

@@ -14,7 +14,8 @@ class DeviceSums {
 
   [[nodiscard]] int per_column() const { return per_column_; }
   [[nodiscard]] double* data() const { return memory_.data<double>(); }
-  [[nodiscard]] double* partials() const { return data() + size_; }
+  /// Room for the partial results of fields with so many layers. It grows on first use.
+  [[nodiscard]] double* partials(int layers) const;
 
   /// Waits for the queue.
   [[nodiscard]] std::vector<double> read() const;
@@ -23,7 +24,9 @@ class DeviceSums {
   Queue queue_;
   int per_column_;
   std::size_t size_;
+  std::size_t layer_bytes_;
   Buffer memory_;
+  mutable Buffer partials_;
 };
 
 }  // namespace quarkline

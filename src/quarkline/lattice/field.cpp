@@ -14,9 +14,11 @@ constexpr int max_columns = 1 << 16;
 std::string describe(const Lattice& lattice, const FieldShape& shape) {
   constexpr std::array kinds{"colour-vector", "spinor", "colour-matrix"};
   const Geometry& geometry = lattice.geometry();
-  return fmt::format("{} {} {} column{} on {} sites of {}{} on {}", shape.columns,
+  return fmt::format("{} {} {} column{}{} on {} sites of {}{} on {}", shape.columns,
                      name(shape.precision), kinds.at(static_cast<std::size_t>(shape.kind)),
-                     shape.columns == 1 ? "" : "s", name(shape.sites), to_string(lattice.extents()),
+                     shape.columns == 1 ? "" : "s",
+                     shape.layers == 1 ? "" : fmt::format(" of {} layers", shape.layers),
+                     name(shape.sites), to_string(lattice.extents()),
                      geometry.has_halos() ? " (rank grid " + to_string(geometry.ranks()) + ")" : "",
                      lattice.context().device().description());
 }
@@ -48,6 +50,10 @@ Field::Field(const Lattice& lattice, const FieldShape& shape, Uninitialised /*ta
     throw InputError(
         fmt::format("a field has 1 to {} columns, not {}", max_columns, shape.columns));
   }
+  if (shape.layers < 1 || shape.layers > max_columns / shape.columns) {
+    throw InputError(fmt::format("a field of {} columns has 1 to {} layers, not {}", shape.columns,
+                                 max_columns / shape.columns, shape.layers));
+  }
   if (shape.kind == FieldKind::colour_matrix && shape.precision != Precision::f64) {
     throw InputError("a field of colour matrices is always in double precision");
   }
@@ -55,8 +61,8 @@ Field::Field(const Lattice& lattice, const FieldShape& shape, Uninitialised /*ta
   constexpr std::size_t gap = 768;
   const int record_bytes = 2 * components(shape.kind) * bytes_per_real(shape.precision);
   parity_bytes_ = lattice.layout().parity_bytes(record_bytes);
-  column_bytes_ = (shape.sites == Sites::all ? 2 : 1) * parity_bytes_ + gap;
-  storage_ = Buffer(context().queue(), column_bytes_ * shape.columns);
+  layer_bytes_ = (shape.sites == Sites::all ? 2 : 1) * parity_bytes_ + gap;
+  storage_ = Buffer(context().queue(), layer_bytes_ * shape.layers * shape.columns);
 }
 
 Field::Field(const Lattice& lattice, const FieldShape& shape)
@@ -95,7 +101,19 @@ Field Field::slice(int first_column, int count) const {
   }
   Field window = *this;
   window.shape_.columns = count;
-  window.offset_ += first_column * column_bytes_;
+  window.offset_ += layer_bytes_ * first_column * layers();
+  return window;
+}
+
+Field Field::flat() const { return in_layers(1); }
+
+Field Field::in_layers(int count) const {
+  if (count < 1 || columns() * layers() % count != 0) {
+    throw InputError(fmt::format("cannot make columns of {} layers from {}", count, description()));
+  }
+  Field window = *this;
+  window.shape_.columns = columns() * layers() / count;
+  window.shape_.layers = count;
   return window;
 }
 
@@ -103,14 +121,15 @@ bool Field::overlaps(const Field& other) const {
   if (storage_.data() != other.storage_.data()) return false;
   if (sites() != other.sites() && sites() != Sites::all && other.sites() != Sites::all)
     return false;
-  const std::size_t first = offset_ / column_bytes_;
-  const std::size_t other_first = other.offset_ / column_bytes_;
-  return first < other_first + other.columns() && other_first < first + columns();
+  const std::size_t first = offset_ / layer_bytes_;
+  const std::size_t other_first = other.offset_ / layer_bytes_;
+  return first < other_first + other.flat().columns() && other_first < first + flat().columns();
 }
 
 std::vector<std::complex<double>> Field::download() const {
   const Coordinates& extents = lattice_.geometry().local_extents();
-  std::vector<std::complex<double>> values(volume(extents) * components(shape_.kind) * columns());
+  std::vector<std::complex<double>> values(volume(extents) * components(shape_.kind) * columns() *
+                                           layers());
   download_slices(0, extents[time_direction], values);
   return values;
 }
@@ -143,7 +162,8 @@ void Field::upload_slices(int first, int count, std::span<const std::complex<dou
 
 FieldView Field::view() const {
   if (storage_.data() == nullptr) throw InputError("this field has been moved from");
-  return {storage_.data() + offset_, sites() == Sites::all ? parity_bytes_ : 0, column_bytes_};
+  return {storage_.data() + offset_, sites() == Sites::all ? parity_bytes_ : 0,
+          layer_bytes_ * layers(), layer_bytes_};
 }
 
 void require_shape(const Field& field, const Lattice& lattice, const FieldShape& shape,

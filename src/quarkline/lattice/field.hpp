@@ -19,10 +19,22 @@ struct FieldShape {
   Precision precision = Precision::f64;
   Sites sites = Sites::all;
   int columns = 1;  ///< The size of the batch.
+  /// The parts of each column: the Ls slices of a fifth dimension, or the two flavours of a
+  /// doublet.
+  int layers = 1;
 
-  [[nodiscard]] FieldShape with(Precision other) const { return {kind, other, sites, columns}; }
-  [[nodiscard]] FieldShape with(Sites other) const { return {kind, precision, other, columns}; }
-  [[nodiscard]] FieldShape with_columns(int count) const { return {kind, precision, sites, count}; }
+  [[nodiscard]] FieldShape with(Precision other) const {
+    return {kind, other, sites, columns, layers};
+  }
+  [[nodiscard]] FieldShape with(Sites other) const {
+    return {kind, precision, other, columns, layers};
+  }
+  [[nodiscard]] FieldShape with_columns(int count) const {
+    return {kind, precision, sites, count, layers};
+  }
+  [[nodiscard]] FieldShape with_layers(int count) const {
+    return {kind, precision, sites, columns, count};
+  }
   bool operator==(const FieldShape&) const = default;
 };
 
@@ -49,16 +61,21 @@ class Field {
   [[nodiscard]] Precision precision() const { return shape_.precision; }
   [[nodiscard]] Sites sites() const { return shape_.sites; }
   [[nodiscard]] int columns() const { return shape_.columns; }
+  [[nodiscard]] int layers() const { return shape_.layers; }
   /// Such as "12 f64 spinor columns on all sites of 4x4x4x8 on cpu (avx2, 2 threads)".
   [[nodiscard]] std::string description() const;
 
   /// Windows that share this field's storage: writing to one writes to the field.
   [[nodiscard]] Field on(Sites sites) const;
   [[nodiscard]] Field slice(int first_column, int count = 1) const;
+  /// Layer s of column c becomes column c * layers() + s.
+  [[nodiscard]] Field flat() const;
+  /// The reverse: regroups all layers of all columns into columns of so many layers.
+  [[nodiscard]] Field in_layers(int count) const;
   [[nodiscard]] bool overlaps(const Field& other) const;
 
-  /// The values on this rank's sites, indexed [t][z][y][x][column][component]. For a field on one
-  /// parity, the other parity's values are zero in a download and ignored in an upload.
+  /// The values on this rank's sites, indexed [t][z][y][x][column][layer][component]. For a field
+  /// on one parity, the other parity's values are zero in a download and ignored in an upload.
   [[nodiscard]] std::vector<std::complex<double>> download() const;
   void upload(std::span<const std::complex<double>> values, Caller caller = Caller::current());
   /// The same for a range of this rank's time slices, so that host memory stays bounded.
@@ -80,7 +97,7 @@ class Field {
   FieldShape shape_;
   Buffer storage_;
   std::size_t parity_bytes_ = 0;
-  std::size_t column_bytes_ = 0;
+  std::size_t layer_bytes_ = 0;
   std::size_t offset_ = 0;
 };
 

@@ -11,13 +11,14 @@ Work plan_work(const Range& range, const DeviceSums* sums, Combine combine) {
             .first_parity = range.sites == Sites::odd ? 1 : 0,
             .parities = range.sites == Sites::all ? 2 : 1,
             .columns = range.columns,
+            .layers = range.layers,
             .independent = range.part == Part::interior};
   work.groups_per_parity = layout.groups(work.list.sites);
   if (sums != nullptr) {
-    work.reduction = {.partials = sums->partials(),
+    work.reduction = {.partials = sums->partials(range.layers),
                       .results = sums->data(),
                       .values = range.columns * sums->per_column(),
-                      .groups = work.groups_per_parity * work.parities,
+                      .groups = work.groups_per_parity * work.parities * work.layers,
                       .combine = combine,
                       .continues = range.part == Part::boundary};
   }

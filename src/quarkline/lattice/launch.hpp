@@ -16,9 +16,10 @@ enum class Part : std::uint8_t { whole, interior, boundary };
 
 /// The sites and columns that a kernel runs on.
 struct Range {
-  Range(const Lattice& of, Sites on, int column_count = 1)
-      : lattice(&of), sites(on), columns(column_count) {}
-  Range(const Field& field) : Range(field.lattice(), field.sites(), field.columns()) {}
+  Range(const Lattice& of, Sites on, int column_count = 1, int layer_count = 1)
+      : lattice(&of), sites(on), columns(column_count), layers(layer_count) {}
+  Range(const Field& field)
+      : Range(field.lattice(), field.sites(), field.columns(), field.layers()) {}
   Range(const Field& field, SiteList some_sites, Part which = Part::whole) : Range(field) {
     list = some_sites;
     part = which;
@@ -27,6 +28,7 @@ struct Range {
   const Lattice* lattice;
   Sites sites;
   int columns;
+  int layers;                    ///< A sum runs over all layers of a column.
   std::optional<SiteList> list;  ///< By default all sites, in storage order.
   Part part = Part::whole;
 };

@@ -7,7 +7,7 @@ namespace quarkline {
 
 Field gaussian_noise(const Lattice& lattice, const FieldShape& shape, std::uint64_t seed) {
   Field noise = Field::uninitialised(lattice, shape);
-  launch(noise, FillGaussian{format_of(noise), noise.view(), seed});
+  launch(noise.flat(), FillGaussian{format_of(noise), noise.flat().view(), seed});
   return noise;
 }
 

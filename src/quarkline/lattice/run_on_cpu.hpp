@@ -21,36 +21,39 @@ struct GroupRunner {
 
   [[gnu::flatten]] static void run(const void* runner, int group) {
     const auto& self = *static_cast<const GroupRunner*>(runner);
-    for (int column = 0; column < self.work.columns; column += tile) self.run_tile(group, column);
+    for (int column = 0; column < columns_seen<Variant>(self.work); column += tile) {
+      for (int layer = 0; layer < layers_seen<Variant>(self.work); ++layer)
+        self.run_tile(group, column, layer);
+    }
 #ifdef __AVX512F__
     _mm_sfence();  // Streaming stores are not ordered by the barrier that follows.
 #endif
   }
 
-  QL_INLINE void run_tile(int group, int column) const {
+  QL_INLINE void run_tile(int group, int column, int layer) const {
     const int parity = work.first_parity + group / work.groups_per_parity;
     const int first = group % work.groups_per_parity * group_sites;
     const int last = first + group_sites < work.list.sites ? first + group_sites : work.list.sites;
     if constexpr (std::is_void_v<Result>) {
-      for (int i = first; i < last; i += width) kernel(Variant{}, site(i, parity, column));
+      for (int i = first; i < last; i += width) kernel(Variant{}, site(i, parity, column, layer));
     } else {
       Result totals{};
       for (int i = first; i < last; i += width) {
-        const Result values = kernel(Variant{}, site(i, parity, column));
+        const Result values = kernel(Variant{}, site(i, parity, column, layer));
         QL_UNROLL
         for (std::size_t k = 0; k < values.size(); ++k) totals[k] = combined(totals[k], values[k]);
       }
-      if (work.reduction.partials != nullptr) leave_partials(totals, group, column);
+      if (work.reduction.partials != nullptr) leave_partials(totals, group, column, layer);
     }
   }
 
-  [[nodiscard]] QL_INLINE Site site(unsigned position, int parity, int column) const {
+  [[nodiscard]] QL_INLINE Site site(unsigned position, int parity, int column, int layer) const {
     const int bits = work.map.orbit_bits;
     const unsigned index = work.list.packets == nullptr
                                ? position
                                : work.list.packets[position >> bits] + position % (1U << bits);
     // The mask changes nothing, but tells the compiler that these lanes are in order.
-    return {&work.map, index & ~(width - 1U), parity, column};
+    return {&work.map, index & ~(width - 1U), parity, column, layer};
   }
 
   template <class N>
@@ -59,13 +62,14 @@ struct GroupRunner {
   }
 
   template <class Totals>
-  QL_INLINE void leave_partials(const Totals& totals, int group, int column) const {
-    const int count = static_cast<int>(totals.size());
-    const int first = column * (count / tile);
-    for (int k = 0; k < count && first + k < work.reduction.values; ++k) {
+  QL_INLINE void leave_partials(const Totals& totals, int group, int column, int layer) const {
+    constexpr int count = std::tuple_size_v<Totals>;
+    for (int k = 0; k < count; ++k) {
+      double* partials = partials_of<Variant, count>(work, column, layer, k);
+      if (partials == nullptr) return;
       double total = 0;
       for (int l = 0; l < width; ++l) total = combined<double>(total, totals[k][l]);
-      work.reduction.partials[std::ptrdiff_t{first + k} * work.reduction.groups + group] = total;
+      partials[group] = total;
     }
   }
 };

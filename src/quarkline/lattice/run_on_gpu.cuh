@@ -20,13 +20,14 @@ __global__ void __maxnreg__(registers_of<Variant>)
   const unsigned site_block = column_blocks == 1 ? blockIdx.x : blockIdx.x / column_blocks;
   const unsigned position = site_block * blockDim.x + threadIdx.x;
   const int column = ((blockIdx.x - site_block * column_blocks) * blockDim.y + threadIdx.y) * tile;
-  const bool active = position < work.list.sites && column < work.columns;
+  const bool active = position < work.list.sites && column < columns_seen<Variant>(work);
+  const int layer = is_flat<Variant> ? 0 : blockIdx.z;
   if (!work.independent) cuda::wait_for_earlier_kernels();
   const unsigned index =
       work.list.packets == nullptr || !active
           ? position
           : work.list.packets[position / gpu_packet_sites] + position % gpu_packet_sites;
-  const Site site(work.map, index, work.first_parity + blockIdx.y, column);
+  const Site site(work.map, index, work.first_parity + blockIdx.y, column, layer);
 
   if constexpr (std::is_void_v<Result>) {
     if (active) kernel(Variant{}, site);
@@ -39,14 +40,12 @@ __global__ void __maxnreg__(registers_of<Variant>)
     const unsigned warp = position / cuda::warp_size;
     if (reduction.partials == nullptr || warp >= work.groups_per_parity) return;
     constexpr int count = std::tuple_size_v<Result>;
-    double* partials = reduction.partials + blockIdx.y * work.groups_per_parity + warp;
+    const unsigned group = blockIdx.y * work.groups_per_parity + warp;
     QL_UNROLL
     for (int k = 0; k < count; ++k) {
       const auto total = cuda::combine_in_warp(values[k], combine_of<Kernel>);
-      const int value = column * (count / tile) + k;
-      if (position % cuda::warp_size == 0 && value < reduction.values) {
-        partials[std::size_t(value) * reduction.groups] = total;
-      }
+      double* partials = partials_of<Variant, count>(work, column, layer, k);
+      if (position % cuda::warp_size == 0 && partials != nullptr) partials[group] = total;
     }
   }
 }
@@ -54,12 +53,13 @@ __global__ void __maxnreg__(registers_of<Variant>)
 template <Target, class Variant, class Kernel>
 void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
   const auto blocks = [](int items, int per_block) { return (items + per_block - 1) / per_block; };
-  const int tiles = blocks(work.columns, tile_of<Variant>);
+  const int tiles = blocks(columns_seen<Variant>(work), tile_of<Variant>);
   const int column_blocks = blocks(tiles, tiles_per_block_of<Variant>);
   const int rows = blocks(tiles, column_blocks);
   // Small blocks spread a small lattice over all multiprocessors.
   const int sites = work.list.sites < 16384 ? 32 : rows > 1 ? 64 : 128;
-  const dim3 grid(blocks(work.list.sites, sites) * column_blocks, work.parities);
+  const dim3 grid(blocks(work.list.sites, sites) * column_blocks, work.parities,
+                  layers_seen<Variant>(work));
   cuda::launch<run_threads<Variant, Kernel>>(queue, grid, dim3(sites, rows), work, kernel,
                                              unsigned(column_blocks));
 }

@@ -61,6 +61,7 @@ struct FieldView {
   std::byte* data = nullptr;
   std::size_t parity_bytes = 0;  ///< 0 if the field is on one parity.
   std::size_t column_bytes = 0;
+  std::size_t layer_bytes = 0;
   /// A hint for the hop: this pass is too long for the cache to keep the field until its next use.
   bool streaming = false;
 };

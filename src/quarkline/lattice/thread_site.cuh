@@ -20,9 +20,11 @@ class ThreadSite {
   unsigned index;
   int parity;
   int column;
+  int layer;
 
-  QL_INLINE ThreadSite(const SiteMap& site_map, unsigned site_index, int site_parity, int first)
-      : map(&site_map), index(site_index), parity(site_parity), column(first) {
+  QL_INLINE ThreadSite(const SiteMap& site_map, unsigned site_index, int site_parity, int first,
+                       int of_layer)
+      : map(&site_map), index(site_index), parity(site_parity), column(first), layer(of_layer) {
     const unsigned row = divide(index, map->divisors[0]);
     const unsigned plane = divide(row, map->divisors[1]);
     x_[3] = divide(plane, map->divisors[2]);

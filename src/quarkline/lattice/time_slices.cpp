@@ -42,9 +42,16 @@ std::vector<double> SiteValues::sums_by_time_slice() const {
 }
 
 std::vector<double> norm2_by_time_slice(const Field& field) {
-  const SiteValues norms(field, field.columns());
-  launch(field, SiteNorms{format_of(field), field.view(), norms.view()});
-  return norms.sums_by_time_slice();
+  const Field flat = field.flat();
+  const SiteValues norms(flat, flat.columns());
+  launch(flat, SiteNorms{format_of(flat), flat.view(), norms.view()});
+  const std::size_t extent = field.lattice().extents()[time_direction];
+  std::vector<double> totals(field.columns() * extent);
+  for (std::size_t i = 0; const double norm : norms.sums_by_time_slice()) {
+    totals[i / extent / field.layers() * extent + i % extent] += norm;
+    ++i;
+  }
+  return totals;
 }
 
 void scale_time_slices(Field& field, std::span<const double> factors, Caller caller) {

@@ -21,6 +21,7 @@ class VectorSite {
   unsigned index;
   int parity;
   int column;  ///< The first of the columns that the kernel is to work on.
+  int layer = 0;
 
   /// Within this rank's box. Only for the site that a kernel is given, not one it has stepped to.
   [[nodiscard]] QL_INLINE Integer coordinate(int mu) const {
@@ -33,7 +34,7 @@ class VectorSite {
   /// The neighbour at a distance of 1, -1, 3 or -3, wrapping around this rank's box.
   [[nodiscard]] QL_INLINE VectorSite step(int mu, int distance) const {
     const SiteMap::Orbit& orbit = map->orbits[parity][index >> map->orbit_bits];
-    return {map, orbit.steps[step_slot(mu, distance)] ^ member(), parity ^ 1, column};
+    return {map, orbit.steps[step_slot(mu, distance)] ^ member(), parity ^ 1, column, layer};
   }
 
   /// Puts into lane order what was read at a neighbour, or computed from it alone.

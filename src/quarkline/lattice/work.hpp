@@ -1,5 +1,6 @@
 #pragma once
 
+#include "quarkline/core/inline.hpp"
 #include "quarkline/device/launch.hpp"
 #include "quarkline/lattice/site_map.hpp"
 
@@ -17,6 +18,7 @@ struct Work {
   int first_parity = 0;
   int parities = 1;
   int columns = 1;
+  int layers = 1;
   int groups_per_parity = 0;
   bool independent = false;  ///< Of the launch just before it, so that the two may overlap.
   Reduction reduction;
@@ -28,6 +30,37 @@ inline constexpr int tile_of = 1;
 template <class Variant>
   requires requires { Variant::tile; }
 inline constexpr int tile_of<Variant> = Variant::tile;
+
+/// Whether the kernel numbers the layers of all columns in one run, as Field::flat() does, so that
+/// a tile can hold several. Otherwise it is run on each layer as on each parity, and need not know.
+template <class Variant>
+inline constexpr bool is_flat = requires { Variant::flat; };
+
+/// The columns that a kernel sees.
+template <class Variant>
+constexpr int columns_seen(const Work& work) {
+  return is_flat<Variant> ? work.columns * work.layers : work.columns;
+}
+template <class Variant>
+constexpr int layers_seen(const Work& work) {
+  return is_flat<Variant> ? 1 : work.layers;
+}
+
+/// The partial results of the k-th of Count numbers that a tile returns, on one layer. Null if that
+/// number belongs to a column past the batch.
+template <class Variant, int Count>
+QL_INLINE double* partials_of(const Work& work, int first_column, int layer, int k) {
+  constexpr int per_column = Count / tile_of<Variant>;
+  int column = first_column + k / per_column;
+  if (is_flat<Variant> && work.layers > 1) {
+    layer = column % work.layers;
+    column /= work.layers;
+  }
+  const std::ptrdiff_t value = column * per_column + k % per_column;
+  if (value >= work.reduction.values) return nullptr;
+  return work.reduction.partials + value * work.reduction.groups +
+         std::ptrdiff_t{layer} * work.parities * work.groups_per_parity;
+}
 
 /// The most registers that a CUDA thread may use.
 template <class Variant>

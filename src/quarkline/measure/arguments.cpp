@@ -22,10 +22,10 @@ void require_time_slice(const Lattice& lattice, int time) {
 void require_fermion(const Field& field, const Caller& caller) {
   const FieldShape& shape = field.shape();
   if (shape.kind != FieldKind::colour_matrix && shape.precision == Precision::f64 &&
-      shape.sites == Sites::all)
+      shape.sites == Sites::all && shape.layers == 1)
     return;
-  throw InputError(
-      located("this needs an f64 fermion on all sites, not " + field.description(), caller));
+  throw InputError(located(
+      "this needs an f64 fermion of one layer on all sites, not " + field.description(), caller));
 }
 
 void require_source_spins(const Field& field, const Caller& caller) {
