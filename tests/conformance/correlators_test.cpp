@@ -18,12 +18,28 @@ using nlohmann::json;
 constexpr double tolerance = 1e-9;
 constexpr double seven_digits = 5e-7;
 
-std::vector<double> pion_on(const GaugeField& links, const ActionChoice& choice) {
+Field propagator_on(const GaugeField& links, const ActionChoice& choice) {
   const Dirac dirac = make_dirac(links, choice);
-  const auto [quark, report] = solve(dirac, point_source(dirac));
+  auto [quark, report] = solve(dirac, point_source(dirac));
   EXPECT_TRUE(report.converged());
   EXPECT_LE(report.true_residual(), SolveOptions{}.tolerance);
-  return pion(quark);
+  return std::move(quark);
+}
+
+/// For the two quarks of one of MILC's entries, which share the rest of `choice`.
+std::vector<double> staggered_pion(const GaugeField& links, ActionChoice choice,
+                                   const json& correlator) {
+  const auto quark = [&](int which) {
+    const json epsilon = correlator.value("naik_epsilon", json());
+    choice.mass = correlator.at("mass").at(which).get<double>();
+    if (epsilon.is_array()) choice.naik_epsilon = epsilon.at(which).get<double>();
+    return propagator_on(links, choice);
+  };
+  const Field a = quark(0);
+  const Field b = correlator.at("mass").at(0) == correlator.at("mass").at(1) ? a.copy() : quark(1);
+  std::vector<double> real_part;
+  for (const auto value : meson(a, b, gamma5)) real_part.push_back(value.real());
+  return real_part;
 }
 
 void expect_each_slice(const std::vector<double>& ours, double factor, const json& theirs,
@@ -36,10 +52,6 @@ void expect_each_slice(const std::vector<double>& ours, double factor, const jso
         expected == 0 ? bound * bound * theirs[0].get<double>() : bound * expected;
     EXPECT_NEAR(factor * ours[t], expected, allowed) << "at t = " << t;
   }
-}
-
-bool has_equal_masses(const json& correlator) {
-  return correlator.at("mass").at(0) == correlator.at("mass").at(1);
 }
 
 class Correlators : public testing::Test {
@@ -79,8 +91,14 @@ class Correlators : public testing::Test {
       const json& parameters = result.at("parameters");
       ActionChoice choice{.action = action, .mass = parameters.at("mass").get<double>()};
       if (action == Action::clover) choice.csw = parameters.at("csw").get<double>();
-      expect_each_slice(pion_on(links_of("correlators", field), choice), factor, result.at("pion"),
-                        tolerance);
+      const Field quark = propagator_on(links_of("correlators", field), choice);
+      expect_each_slice(pion(quark), factor, result.at("pion"), tolerance);
+
+      const Field point = point_source(make_dirac(GaugeField(quark.lattice()), choice));
+      const std::complex<double> trace = stochastic_traces(point, quark).at({0, 0})[0];
+      const json& theirs = result.at("trace_at_origin");
+      EXPECT_NEAR(std::sqrt(factor) * trace.real(), theirs.at(0).get<double>(), tolerance);
+      EXPECT_NEAR(std::sqrt(factor) * trace.imag(), theirs.at(1).get<double>(), tolerance);
     }
   }
 
@@ -92,13 +110,11 @@ class Correlators : public testing::Test {
       if (entry.at("action") != name(action)) continue;
       const GaugeField links = links_for_three_hops(entry);
       for (const json& correlator : entry.at("pions")) {
-        if (!has_equal_masses(correlator)) continue;
         SCOPED_TRACE(entry.at("file").dump() + correlator.at("mass").dump());
-        ActionChoice choice{.action = action, .mass = correlator.at("mass").at(0).get<double>()};
+        ActionChoice choice{.action = action};
         if (action == Action::asqtad) choice.u0 = entry.at("u0").get<double>();
-        if (action == Action::hisq)
-          choice.naik_epsilon = correlator.at("naik_epsilon").at(0).get<double>();
-        expect_each_slice(pion_on(links, choice), 1, correlator.at("C"), tolerance);
+        expect_each_slice(staggered_pion(links, choice, correlator), 1, correlator.at("C"),
+                          tolerance);
         ++count;
       }
     }
@@ -116,25 +132,34 @@ TEST_F(Correlators, CloverMatchesGrid) { expect_grids(Action::clover, 1); }
 // Grid's operator is m + D/2, which is half of ours.
 TEST_F(Correlators, NaiveStaggeredMatchesGrid) { expect_grids(Action::staggered, 4); }
 
-TEST_F(Correlators, AsqtadMatchesMilc) { EXPECT_EQ(expect_milcs(Action::asqtad), 6); }
+// tmLQCD spreads the antiperiodic sign over all time links, which leaves the pion alone. Its own
+// residuals of 6e-8 set the bound.
+TEST_F(Correlators, WilsonMatchesTmlqcd) {
+  const json entry = expected("files").at("wilson_tmlqcd");
+  const GaugeField links =
+      read_gauge(context, data / "files" / entry.at("gauge").get<std::string>());
+  expect_each_slice(pion(propagator_on(links, {.kappa = entry.at("kappa").get<double>()})), 1,
+                    entry.at("C"), 1e-6);
+}
 
-TEST_F(Correlators, HisqMatchesMilc) { EXPECT_EQ(expect_milcs(Action::hisq), 13); }
+TEST_F(Correlators, AsqtadMatchesMilc) { EXPECT_EQ(expect_milcs(Action::asqtad), 7); }
+
+TEST_F(Correlators, HisqMatchesMilc) { EXPECT_EQ(expect_milcs(Action::hisq), 18); }
 
 TEST_F(Correlators, MatchTheSampleOutputsThatMilcShips) {
   int count = 0;
   const json correlators = expected("files").at("published").at("pions");
   for (const json& correlator : correlators) {
-    if (!has_equal_masses(correlator)) continue;
     SCOPED_TRACE(correlator.at("source").dump() + correlator.at("mass").dump());
-    ActionChoice choice{.action = correlator.at("action") == "hisq" ? Action::hisq : Action::asqtad,
-                        .mass = correlator.at("mass").at(0).get<double>()};
+    ActionChoice choice{.action =
+                            correlator.at("action") == "hisq" ? Action::hisq : Action::asqtad};
     if (correlator.at("time_bc") == "periodic") choice.boundary[time_direction] = 1;
     const double factor = correlator.at("factor");
-    expect_each_slice(pion_on(links_for_three_hops(correlator), choice), factor, correlator.at("C"),
-                      seven_digits);
+    expect_each_slice(staggered_pion(links_for_three_hops(correlator), choice, correlator), factor,
+                      correlator.at("C"), seven_digits);
     ++count;
   }
-  EXPECT_EQ(count, 6);
+  EXPECT_EQ(count, 8);
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
 quarkline_layer(check
-  SOURCES bench.cpp bench_cases.cpp timing.cpp verify.cpp verify_comparison.cpp verify_problem.cpp
+  SOURCES bench.cpp bench_cases.cpp bench_contractions.cpp
+          timing.cpp verify.cpp verify_comparison.cpp verify_problem.cpp
   KERNELS compile_kernels.hpp
   USES measure reference)

@@ -1,5 +1,6 @@
 #include "quarkline/check/bench.hpp"
 
+#include "quarkline/check/bench_contractions.hpp"
 #include "quarkline/check/timing.hpp"
 #include "quarkline/check/verify_comparison.hpp"
 #include "quarkline/gauge/fat_links.hpp"
@@ -149,6 +150,8 @@ BenchResult time_task(const BenchCase& c, const GaugeField& links) {
       return time_solve(c, links);
     case BenchTask::propagator:
       return time_propagator(c, links);
+    case BenchTask::contractions:
+      return time_contractions(operator_for(c, links));
     case BenchTask::hisq_links:
       return time_hisq_links(links);
     case BenchTask::heatbath:

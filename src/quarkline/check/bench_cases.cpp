@@ -36,6 +36,7 @@ std::vector<BenchCase> all_cases() {
       {"solve/hisq/24x48",           solve,           hisq,   f64, long_24,  1,  s,  0.37,  0.502},
       {"solve/hisq/24x8",            solve,           hisq,   f64, cube(24), 8,  s,  0.060, 0.160},
       {"propagator/clover/24x48",    propagator,      clover, f64, long_24,  12, s,  0.80,  1.62},
+      {"measure/clover/24x48",       contractions,    clover, f64, long_24,  12, ratio, 0.15},
       {"halo/wilson/f32/32",         partitioned_hop, wilson, f32, cube(32), 1,  ratio, 1.15},
       {"halo/hisq/f32/32",           partitioned_hop, hisq,   f32, cube(32), 1,  ratio, 1.25},
       {"halo/wilson/f32/16",         partitioned_hop, wilson, f32, cube(16), 1,  us, 20},

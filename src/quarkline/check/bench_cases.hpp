@@ -14,6 +14,7 @@ enum class BenchTask : std::uint8_t {
   cg_iteration,
   solve,
   propagator,
+  contractions,  ///< The source, all mesons and the nucleon, over the time of their solve.
   hisq_links,
   heatbath,
   plaquette,
@@ -40,7 +41,7 @@ struct BenchCase {
   [[nodiscard]] bool for_cpu() const { return name.starts_with("cpu/"); }
   [[nodiscard]] bool solves() const {
     return task == BenchTask::cg_iteration || task == BenchTask::solve ||
-           task == BenchTask::propagator;
+           task == BenchTask::propagator || task == BenchTask::contractions;
   }
 };
 
