@@ -51,7 +51,7 @@ struct Decorated {
 
 /// The given links, made of the levels with the remaining weights.
 Field decorate(Border& border, const Field& u, const std::vector<Decorated>& wanted,
-               std::span<const double> alphas, Projection projection) {
+               std::span<const double> alphas, Su3Projection projection) {
   const bool innermost = alphas.size() == 1;
   std::vector<Decorated> parts;
   const auto column_of = [&](const Decorated& part) {
@@ -78,7 +78,7 @@ Field decorate(Border& border, const Field& u, const std::vector<Decorated>& wan
   kernel.sides = kernel.middles = {inner.view()};
   kernel.sums = smeared.view();
   launch(smeared, kernel);
-  launch(smeared, ProjectToSu3{{}, smeared.view(), projection == Projection::largest_trace});
+  launch(smeared, ProjectToSu3{{}, smeared.view(), projection == Su3Projection::largest_trace});
   border.refresh(smeared);
   return smeared;
 }

@@ -11,7 +11,7 @@
 namespace quarkline {
 
 /// The way from a sum of paths V back to SU(3). Both are gauge covariant.
-enum class Projection : std::uint8_t {
+enum class Su3Projection : std::uint8_t {
   polar,          ///< V (V^+ V)^(-1/2), over the cube root of its determinant.
   largest_trace,  ///< The U that maximises Re tr U V^+.
 };
@@ -21,7 +21,7 @@ struct ApeOptions {
   double alpha = 0.5;
   int steps = 1;
   Directions directions = all_directions;
-  Projection projection = Projection::polar;
+  Su3Projection projection = Su3Projection::polar;
 };
 
 /// U -> exp(rho TA(C U^+)) U, where C is the sum of its staples.
@@ -42,7 +42,7 @@ struct HypOptions {
   double alpha3 = 0.3;
   int steps = 1;
   Directions directions = all_directions;
-  Projection projection = Projection::polar;
+  Su3Projection projection = Su3Projection::polar;
 };
 
 GaugeField ape_smear(const GaugeField& links, const ApeOptions& options = {});
