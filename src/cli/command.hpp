@@ -29,6 +29,7 @@ class Command {
 
 std::unique_ptr<Command> info_command();
 std::unique_ptr<Command> inspect_command();
+std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> propagator_command();
 std::unique_ptr<Command> flow_command();

@@ -29,6 +29,8 @@
 #include "quarkline/gauge/path.hpp"
 #include "quarkline/gauge/smearing.hpp"
 #include "quarkline/gauge/unitarity.hpp"
+#include "quarkline/io/ensemble.hpp"
+#include "quarkline/io/field_file.hpp"
 #include "quarkline/io/gauge_file.hpp"
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/context.hpp"

@@ -15,9 +15,8 @@ using nlohmann::json;
 /// What the refusal of a file says, or nothing if it is to be read.
 std::optional<std::string> expected_refusal(const json& entry) {
   const std::map<std::string, std::string> foreign{
-      {"milc-info", ".info"},   {"openqcd", "openQCD"},         {"ddalphaamg", "DDalphaAMG"},
-      {"hirep", "HiRep"},       {"fermilab-field", "Fermilab"}, {"lime", "propagator"},
-      {"raw", "not recognised"}};
+      {"milc-info", ".info"},         {"ddalphaamg", "DDalphaAMG"}, {"hirep", "HiRep"},
+      {"fermilab-field", "Fermilab"}, {"lime", "propagator"},       {"raw", "not recognised"}};
   const auto kind = foreign.find(entry.at("format"));
   if (kind != foreign.end()) return kind->second;
   if (!entry.contains("plaquette")) return "not an SU(3) gauge field";
@@ -64,8 +63,11 @@ class Conformance : public FileTest {
     EXPECT_EQ(info.dims, entry.at("dims").get<Coordinates>());
     EXPECT_EQ(info.precision, entry.at("precision") == 64 ? Precision::f64 : Precision::f32);
     EXPECT_EQ(info.checksum, checksum);
-    EXPECT_EQ(info.boundary, entry.at("max_det_deviation") > 1 ? StoredBoundary::antiperiodic
-                                                               : StoredBoundary::periodic);
+    // The determinant is off by 1 on a zero link, and by 2 on a negated one.
+    constexpr std::array boundaries{StoredBoundary::periodic, StoredBoundary::open,
+                                    StoredBoundary::antiperiodic};
+    EXPECT_EQ(info.boundary,
+              boundaries.at(std::lround(entry.at("max_det_deviation").get<double>())));
     EXPECT_NEAR(info.plaquette.mean(), entry.at("plaquette"), 1e-13);
     EXPECT_NEAR(info.plaquette.spatial, entry.at("plaquette_spatial"), 1e-13);
     EXPECT_NEAR(info.plaquette.temporal, entry.at("plaquette_temporal"), 1e-13);
@@ -74,7 +76,9 @@ class Conformance : public FileTest {
     // The listed element is as stored, and reunitarising moves it by the file's own deviation.
     const json& element = entry.at("U_y_at_0_1_2_3_row0_col1");
     const std::complex<double> found = marked_element(read_gauge(context_, path, options));
-    const double tolerance = entry.at("max_unitarity_deviation").get<double>() + 1e-15;
+    const double tolerance = 1e-15 + (info.boundary == StoredBoundary::open
+                                          ? 0.0
+                                          : entry.at("max_unitarity_deviation").get<double>());
     EXPECT_NEAR(found.real(), element[0], tolerance);
     EXPECT_NEAR(found.imag(), element[1], tolerance);
   }

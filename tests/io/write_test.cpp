@@ -157,7 +157,11 @@ TEST_F(Write, BadPathsAndOptions) {
   EXPECT_THAT(write_refusal(folder_ / "missing" / ""), says("directory"));
   EXPECT_THAT(write_refusal(folder_ / std::string(300, 'n')), says("too long"));
   EXPECT_THAT(write_refusal(""), says("name is empty"));
-  EXPECT_THAT(write_refusal(path_, {.format = GaugeFormat::ildg}), says("ildg", "nersc"));
+  EXPECT_THAT(write_refusal(path_, {.format = GaugeFormat::milc_old}), says("milc-old"));
+  EXPECT_THAT(write_refusal(path_, {GaugeFormat::milc, Precision::f64}), says("milc", "holds f32"));
+  EXPECT_THAT(write_refusal(path_, {GaugeFormat::openqcd, Precision::f32}), says("holds f64"));
+  EXPECT_THAT(write_refusal(path_, {.lfn = "lfn://a"}), says("logical file name", "nersc"));
+  EXPECT_THAT(write_refusal(path_, {.format = GaugeFormat::ildg, .lfn = "a\nb"}), says("a?b"));
   EXPECT_THAT(write_refusal(path_, {.precision = Precision::f16}), says("f16"));
   EXPECT_THAT(files_in_folder(), IsEmpty());
   on_first_rank([&] { ::mkfifo(path_.c_str(), 0600); });

@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <string>
+#include <string_view>
 
 namespace quarkline::io {
 
@@ -29,6 +31,19 @@ template <class T>
 void store(T value, std::byte* bytes, std::endian order) {
   if (order != std::endian::native) value = byte_swapped(value);
   std::memcpy(bytes, &value, sizeof value);
+}
+
+/// The same for headers, which are held as strings.
+template <class T>
+T load(std::string_view bytes, std::size_t offset, std::endian order) {
+  return load<T>(reinterpret_cast<const std::byte*>(&bytes[offset]), order);
+}
+
+template <class T>
+std::string bytes_of(T value, std::endian order) {
+  std::string bytes(sizeof value, '\0');
+  store(value, reinterpret_cast<std::byte*>(bytes.data()), order);
+  return bytes;
 }
 
 }  // namespace quarkline::io

@@ -1,7 +1,7 @@
 #include "quarkline/io/checksum.hpp"
 
 #include <fmt/core.h>
-#include <zlib.h>
+#include <libdeflate.h>
 
 #include "quarkline/io/byte_order.hpp"
 
@@ -10,49 +10,58 @@ namespace {
 
 constexpr std::size_t word_bytes = sizeof(std::uint32_t);
 
-/// The pair of sums that MILC and SciDAC share, over values with consecutive indices.
-struct RotatedSums {
-  explicit RotatedSums(std::uint64_t index)
-      : turn29(static_cast<int>(index % 29)), turn31(static_cast<int>(index % 31)) {}
-
-  void add(std::uint32_t value) {
-    sums[0] ^= std::rotl(value, turn29);
-    sums[1] ^= std::rotl(value, turn31);
-    if (++turn29 == 29) turn29 = 0;
-    if (++turn31 == 31) turn31 = 0;
+std::uint32_t sum_of_words(std::span<const std::byte> bytes, std::endian byte_order) {
+  std::uint32_t sum = 0;
+#pragma omp simd reduction(+ : sum)
+  for (std::size_t at = 0; at < bytes.size(); at += word_bytes) {
+    sum += load<std::uint32_t>(&bytes[at], byte_order);
   }
+  return sum;
+}
 
-  int turn29;
-  int turn31;
-  std::array<std::uint32_t, 2> sums{};
-};
+/// The XOR of the words, each rotated left by its index mod Period. Words that turn alike are
+/// combined first, which takes vector instructions.
+template <int Period>
+std::uint32_t rotated_xor(std::uint64_t first_index, std::span<const std::byte> bytes,
+                          std::endian byte_order) {
+  constexpr std::size_t block = 4 * Period * word_bytes;
+  std::array<std::byte, block> folded{};
+  for (; bytes.size() >= block; bytes = bytes.subspan(block)) {
+#pragma omp simd
+    for (std::size_t i = 0; i < block; ++i) folded[i] ^= bytes[i];
+  }
+  for (std::size_t i = 0; i < bytes.size(); ++i) folded[i] ^= bytes[i];
 
-std::array<std::uint32_t, 2> site_words(ChecksumKind kind, std::uint64_t site,
-                                        std::span<const std::byte> bytes, std::endian byte_order) {
-  const std::size_t count = bytes.size() / word_bytes;
-  const auto word = [&](std::size_t i) {
-    return load<std::uint32_t>(&bytes[i * word_bytes], byte_order);
-  };
-  if (kind == ChecksumKind::nersc) {
-    std::uint32_t sum = 0;
-    for (std::size_t i = 0; i < count; ++i) sum += word(i);
-    return {sum, 0};
+  std::uint32_t sum = 0;
+  int turn = static_cast<int>(first_index % Period);
+  for (std::size_t at = 0; at < block; at += word_bytes) {
+    sum ^= std::rotl(load<std::uint32_t>(&folded[at], byte_order), turn);
+    if (++turn == Period) turn = 0;
   }
-  if (kind == ChecksumKind::milc) {
-    RotatedSums rotated(site * count);
-    for (std::size_t i = 0; i < count; ++i) rotated.add(word(i));
-    return rotated.sums;
-  }
-  RotatedSums rotated(site);
-  rotated.add(crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size()));
-  return rotated.sums;
+  return sum;
 }
 
 }  // namespace
 
-void Checksum::add_site(std::uint64_t site, std::span<const std::byte> bytes,
-                        std::endian byte_order) {
-  merge({kind, site_words(kind, site, bytes, byte_order)});
+void Checksum::add_sites(std::uint64_t first_site, std::span<const std::byte> bytes,
+                         std::size_t site_bytes, std::endian byte_order) {
+  switch (kind) {
+    case ChecksumKind::nersc:
+      words[0] += sum_of_words(bytes, byte_order);
+      break;
+    case ChecksumKind::milc:
+      words[0] ^= rotated_xor<29>(first_site * (site_bytes / word_bytes), bytes, byte_order);
+      words[1] ^= rotated_xor<31>(first_site * (site_bytes / word_bytes), bytes, byte_order);
+      break;
+    case ChecksumKind::scidac:
+      for (std::uint64_t site = first_site; !bytes.empty(); ++site) {
+        const std::uint32_t crc = libdeflate_crc32(0, bytes.data(), site_bytes);
+        words[0] ^= std::rotl(crc, static_cast<int>(site % 29));
+        words[1] ^= std::rotl(crc, static_cast<int>(site % 31));
+        bytes = bytes.subspan(site_bytes);
+      }
+      break;
+  }
 }
 
 void Checksum::merge(const Checksum& other) {

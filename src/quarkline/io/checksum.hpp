@@ -21,8 +21,9 @@ struct Checksum {
   ChecksumKind kind = ChecksumKind::nersc;
   std::array<std::uint32_t, 2> words{};
 
-  /// `site` is the site's running number in the file.
-  void add_site(std::uint64_t site, std::span<const std::byte> bytes, std::endian byte_order);
+  /// Sites with consecutive running numbers in the whole lattice.
+  void add_sites(std::uint64_t first_site, std::span<const std::byte> bytes, std::size_t site_bytes,
+                 std::endian byte_order);
   void merge(const Checksum& other);
   /// Eight hexadecimal digits for each word that the kind has.
   [[nodiscard]] std::string text() const;

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <type_traits>
 
 #include "quarkline/comm/communicator.hpp"
@@ -37,6 +38,12 @@ auto on_first_rank(const Communicator& communicator, Step step) {
     communicator.broadcast(std::as_writable_bytes(std::span(&value, 1)));
     return value;
   }
+}
+
+/// Gives every rank the text of rank 0.
+inline void share_text(const Communicator& communicator, std::string& text) {
+  text.resize(on_first_rank(communicator, [&] { return text.size(); }));
+  communicator.broadcast(std::as_writable_bytes(std::span(text)));
 }
 
 /// Runs the work, and puts the path before the message of any InputError.

@@ -10,8 +10,6 @@
 namespace quarkline::io {
 namespace {
 
-using namespace std::string_view_literals;
-
 struct Signature {
   std::string_view start;
   std::string_view kind;
@@ -30,12 +28,14 @@ constexpr std::array<Signature, 10> signatures{{
     {"\x89HDF", "an HDF5 file"},
 }};
 
-/// Formats with no magic number: extents, a double plaquette, then double links.
-bool has_plain_layout(const HeaderSource& source, std::size_t extents_offset, std::endian order) {
-  const std::size_t header_bytes = extents_offset + sizeof(Coordinates) + sizeof(double);
+/// It has no magic number: the number of colours, the extents, a plaquette, then double links.
+bool has_hirep_layout(const HeaderSource& source) {
+  constexpr std::size_t header_bytes = sizeof(std::int32_t) + sizeof(Coordinates) + sizeof(double);
   if (source.start.size() <= header_bytes) return false;
-  const GaugeHeader header{.extents = load_extents(&source.start[extents_offset], order)};
-  return header.data_bytes() == static_cast<double>(source.file.size() - header_bytes);
+  const Payload links{
+      .extents = load_extents(source.start.substr(sizeof(std::int32_t)), std::endian::big),
+      .site_entries = link_site_entries()};
+  return links.bytes() == static_cast<double>(source.size - header_bytes);
 }
 
 bool is_text(std::string_view text) {
@@ -47,20 +47,15 @@ bool is_text(std::string_view text) {
 }  // namespace
 
 std::string describe_foreign(const HeaderSource& source) {
-  const std::string_view text = as_text(source.start);
+  const std::string_view text = source.start;
   if (text.empty()) return "the file is empty";
-  if (text.size() < "BEGIN_HEADER"sv.size()) {
+  if (text.size() < sizeof(Coordinates)) {
     return fmt::format("the file is cut short (truncated): {} bytes hold no header", text.size());
   }
   for (const Signature& signature : signatures) {
     if (text.starts_with(signature.start)) return fmt::format("this is {}", signature.kind);
   }
-  if (has_plain_layout(source, 0, std::endian::little)) {
-    return "this looks like an openQCD or DDalphaAMG gauge file";
-  }
-  if (has_plain_layout(source, sizeof(std::int32_t), std::endian::big)) {
-    return "this looks like a HiRep gauge file";
-  }
+  if (has_hirep_layout(source)) return "this looks like a HiRep gauge file";
   if (is_text(text)) return "this is a text file, which starts " + shown(text);
   return "the file's format is not recognised";
 }

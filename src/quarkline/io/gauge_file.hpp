@@ -1,25 +1,20 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <optional>
-#include <string_view>
 
 #include "quarkline/gauge/gauge_field.hpp"
 #include "quarkline/gauge/observables.hpp"
+#include "quarkline/io/file_options.hpp"
 
-// Every function here is collective. A bad file or path is an InputError whose message starts with
-// the path, and is the same on every rank.
+// Every function here that takes a path is collective. A bad file or path is an InputError whose
+// message starts with the path, and is the same on every rank.
 
 namespace quarkline {
 
-enum class GaugeFormat : std::uint8_t { nersc, ildg, scidac, milc, milc_old };
-
-enum class ChecksumStatus : std::uint8_t {
-  ok,
-  absent,   ///< The file stores none.
-  ignored,  ///< It is wrong, and ReadOptions::ignore_checksum was set.
-};
+enum class GaugeFormat : std::uint8_t { nersc, ildg, scidac, milc, openqcd, milc_old };
+inline constexpr std::array writable_gauge_formats{GaugeFormat::nersc, GaugeFormat::ildg,
+                                                   GaugeFormat::scidac, GaugeFormat::milc,
+                                                   GaugeFormat::openqcd};
 
 /// What a file's time links at t = T-1 hold.
 enum class StoredBoundary : std::uint8_t {
@@ -28,21 +23,26 @@ enum class StoredBoundary : std::uint8_t {
   open,          ///< Zeros.
 };
 
-/// "nersc", "ildg", "scidac", "milc" or "milc-old".
-std::string_view name(GaugeFormat format);
-std::string_view name(ChecksumStatus status);
-std::string_view name(StoredBoundary boundary);
+constexpr std::string_view name(GaugeFormat format) {
+  constexpr std::array names{"nersc", "ildg", "scidac", "milc", "openqcd", "milc-old"};
+  return names.at(static_cast<std::size_t>(format));
+}
+constexpr std::string_view name(StoredBoundary boundary) {
+  return std::array{"periodic", "antiperiodic", "open"}.at(static_cast<std::size_t>(boundary));
+}
 
-struct ReadOptions {
-  /// The extents, for a file that stores none. It is an error if the file says otherwise.
-  std::optional<Coordinates> dims;
-  bool ignore_checksum = false;
-};
+constexpr bool holds_metadata(GaugeFormat format) {
+  return format == GaugeFormat::nersc || format == GaugeFormat::ildg ||
+         format == GaugeFormat::scidac;
+}
 
 struct WriteOptions {
-  GaugeFormat format = GaugeFormat::nersc;  ///< Only NERSC can be written.
-  Precision precision = Precision::f64;     ///< f64 or f32.
-  bool overwrite = false;                   ///< Whether an existing file may be replaced.
+  GaugeFormat format = GaugeFormat::nersc;
+  /// f64 or f32; by default the widest that the format has. MILC has only f32, openQCD only f64.
+  std::optional<Precision> precision;
+  bool overwrite = false;  ///< Whether an existing file may be replaced.
+  Metadata metadata;       ///< An error in a format that holds none.
+  std::string lfn;         ///< The logical file name of an ILDG file, and an error in any other.
 };
 
 /// A file that has passed every check. The observables are those of the links as stored.
@@ -56,10 +56,11 @@ struct GaugeFileInfo {
   double link_trace = 0;
   /// The largest entry of U U^+ - 1 or det U - 1, the boundary convention apart.
   double distance_from_su3 = 0;
+  Metadata metadata;
 };
 
-/// Reads a MILC, NERSC, ILDG or SciDAC file, recognised by its content, and makes the links ready
-/// for physics: they are reunitarised, and a stored antiperiodic sign is removed.
+/// Reads a NERSC, ILDG, SciDAC, MILC or openQCD file, recognised by its content, and makes the
+/// links ready for physics: they are reunitarised, and a stored antiperiodic sign is removed.
 GaugeField read_gauge(const Context& context, const std::filesystem::path& path,
                       const ReadOptions& options = {});
 
@@ -67,7 +68,7 @@ GaugeField read_gauge(const Context& context, const std::filesystem::path& path,
 GaugeFileInfo inspect_gauge(const Context& context, const std::filesystem::path& path,
                             const ReadOptions& options = {});
 
-/// The file appears whole or not at all, and its bytes do not depend on the rank grid.
+/// The file appears whole or not at all, and its links' bytes do not depend on the rank grid.
 void write_gauge(const GaugeField& links, const std::filesystem::path& path,
                  const WriteOptions& options = {});
 
@@ -75,5 +76,11 @@ void write_gauge(const GaugeField& links, const std::filesystem::path& path,
 /// Call it before the long work whose result is to be written.
 void require_writable(const Context& context, const std::filesystem::path& path,
                       const WriteOptions& options = {});
+
+/// Copies the links as stored, less an antiperiodic sign, and inspects the copy. The precision and
+/// the metadata carry over, unless others are given or the new format cannot hold them.
+GaugeFileInfo convert_gauge(const Context& context, const std::filesystem::path& from,
+                            const std::filesystem::path& to, const WriteOptions& write,
+                            const ReadOptions& read = {});
 
 }  // namespace quarkline

@@ -39,14 +39,14 @@ void LinkSurvey::Deviations::merge(const Deviations& other) {
   }
 }
 
-void LinkSurvey::add_site(std::int64_t site, std::span<const Link> links) {
+void LinkSurvey::add_sites(std::int64_t first_site, std::span<const Link> links) {
   const std::int64_t slice_volume = std::int64_t{extents_[0]} * extents_[1] * extents_[2];
-  const bool last_slice = site >= slice_volume * (extents_[time_direction] - 1);
-  for (int mu = 0; mu < dimensions; ++mu) {
-    const Link& u = links[mu];
-    const std::int64_t link = site * dimensions + mu;
+  const bool last_slice = first_site >= slice_volume * (extents_[time_direction] - 1);
+  for (std::int64_t i = 0; i < std::ssize(links); ++i) {
+    const Link& u = links[i];
+    const std::int64_t link = first_site * dimensions + i;
     const double deviation = distance_from_unitary(u, 1);
-    if (mu != time_direction || !last_slice) {
+    if (!last_slice || i % dimensions != time_direction) {
       bulk_.add(link, deviation);
       continue;
     }

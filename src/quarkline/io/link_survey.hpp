@@ -5,10 +5,16 @@
 #include <limits>
 #include <span>
 
+#include "quarkline/algebra/matrix.hpp"
 #include "quarkline/io/gauge_file.hpp"
-#include "quarkline/io/link_codec.hpp"
 
 namespace quarkline::io {
+
+using Link = Matrix<double>;
+
+inline std::span<Link> as_links(std::span<Complex<double>> values) {
+  return {reinterpret_cast<Link*>(values.data()), values.size() / Link::size};
+}
 
 /// How far from SU(3) a link may be. Single-precision files in use reach 2e-6.
 inline constexpr double su3_tolerance = 1e-5;
@@ -19,8 +25,8 @@ class LinkSurvey {
  public:
   explicit LinkSurvey(const Coordinates& extents = {}) : extents_(extents) {}
 
-  /// `site` is the global running number, with x fastest.
-  void add_site(std::int64_t site, std::span<const Link> links);
+  /// Consecutive sites of one time slice, by their global running numbers with x fastest.
+  void add_sites(std::int64_t first_site, std::span<const Link> links);
   void merge(const LinkSurvey& other);
 
   /// The convention that the most time links at t = T-1 follow.

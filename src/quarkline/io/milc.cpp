@@ -7,6 +7,7 @@
 
 namespace quarkline::io {
 namespace {
+namespace milc {
 
 constexpr std::uint32_t magic = 20103;
 constexpr std::size_t extents_offset = 4;
@@ -18,33 +19,46 @@ constexpr std::size_t header_bytes = 96;
 constexpr std::uint32_t old_magic = 59354;
 constexpr std::size_t old_header_bytes = 28;
 
+}  // namespace milc
 }  // namespace
 
 std::optional<GaugeHeader> parse_milc(const HeaderSource& source) {
-  if (source.start.size() < sizeof magic) return {};
+  if (source.start.size() < sizeof milc::magic) return {};
   for (const std::endian order : {std::endian::little, std::endian::big}) {
-    const auto word = [&](std::size_t at) { return load<std::uint32_t>(&source.start[at], order); };
-    const bool old = word(0) == old_magic;
-    if (!old && word(0) != magic) continue;
+    const auto word = [&](std::size_t at) { return load<std::uint32_t>(source.start, at, order); };
+    const bool old = word(0) == milc::old_magic;
+    if (!old && word(0) != milc::magic) continue;
 
-    GaugeHeader header{.format = old ? GaugeFormat::milc_old : GaugeFormat::milc,
-                       .encoding = {Precision::f32, order},
-                       .data_offset = old ? old_header_bytes : header_bytes};
-    require_bytes(source.file, static_cast<double>(header.data_offset), "a MILC header");
-    header.extents = load_extents(&source.start[extents_offset], order);
+    Payload links{.offset = old ? milc::old_header_bytes : milc::header_bytes,
+                  .encoding = {Precision::f32, order},
+                  .site_entries = link_site_entries()};
+    source.require_bytes(static_cast<double>(links.offset), "a MILC header");
+    links.extents = load_extents(source.start.substr(milc::extents_offset), order);
     if (!old) {
-      if (word(site_order_offset) != 0) {
+      if (word(milc::site_order_offset) != 0) {
         throw InputError(fmt::format(
             "the MILC header gives site order {}, as in a checkpoint or parallel dump; only the "
             "natural order 0 is read",
-            word(site_order_offset)));
+            word(milc::site_order_offset)));
       }
-      header.checksum = {ChecksumKind::milc, {word(checksum_offset), word(checksum_offset + 4)}};
+      links.checksum = {ChecksumKind::milc,
+                        {word(milc::checksum_offset), word(milc::checksum_offset + 4)}};
     }
-    require_links_end_file(source.file, header);
+    const GaugeHeader header{old ? GaugeFormat::milc_old : GaugeFormat::milc, links};
+    require_links_end_file(source, header);
     return header;
   }
   return {};
+}
+
+Frames frame_milc(const GaugeHeader& header) {
+  const std::endian order = header.links.encoding.byte_order;
+  std::string bytes = bytes_of(milc::magic, order);
+  for (const std::int32_t extent : header.links.extents) bytes += bytes_of(extent, order);
+  bytes += "quarkline";  // In place of a time stamp. The natural site order is 0.
+  bytes.resize(milc::checksum_offset);
+  for (const std::uint32_t word : header.links.checksum->words) bytes += bytes_of(word, order);
+  return {bytes, ""};
 }
 
 }  // namespace quarkline::io

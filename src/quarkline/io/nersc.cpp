@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 
 #include "quarkline/io/formats.hpp"
+#include "quarkline/io/metadata_text.hpp"
 #include "quarkline/io/text.hpp"
 
 namespace quarkline::io {
@@ -21,7 +21,6 @@ struct FloatingPoint {
   std::endian byte_order;
 };
 
-// The writer takes the first name that fits.
 constexpr std::array<FloatingPoint, 6> floating_points{{
     {"IEEE64BIG", Precision::f64, std::endian::big},
     {"IEEE32BIG", Precision::f32, std::endian::big},
@@ -73,12 +72,16 @@ class Entries {
   std::size_t length_ = 0;
 };
 
-LinkEncoding encoding(const Entries& entries) {
+int stored_rows(const Entries& entries) {
   const std::string_view datatype = entries.at("DATATYPE");
   if (datatype != two_rows && datatype != three_rows) {
     throw InputError(fmt::format("the NERSC header's DATATYPE is {}, not {} or {}", shown(datatype),
                                  two_rows, three_rows));
   }
+  return datatype == two_rows ? 2 : 3;
+}
+
+Encoding stored_encoding(const Entries& entries) {
   const std::string_view name = entries.find("FLOATING_POINT").value_or("IEEE32BIG");
   const auto* const known = std::ranges::find(floating_points, name, &FloatingPoint::name);
   if (known == floating_points.end()) {
@@ -86,7 +89,7 @@ LinkEncoding encoding(const Entries& entries) {
         "the NERSC header's FLOATING_POINT is {}, not IEEE32 or IEEE64 with BIG or LITTLE",
         shown(name)));
   }
-  return {known->precision, known->byte_order, datatype == two_rows ? 2 : 3};
+  return {known->precision, known->byte_order};
 }
 
 /// A writer that does not measure an observable leaves it at zero.
@@ -95,51 +98,79 @@ std::optional<double> observable(const Entries& entries, std::string_view key) {
   return value == 0 ? std::nullopt : std::optional(value);
 }
 
+std::string metadata_key(int number) { return fmt::format("QUARKLINE_ENTRY_{}", number); }
+
+Metadata stored_metadata(const Entries& entries) {
+  std::string xml;
+  for (int number = 1; const auto entry = entries.find(metadata_key(number)); ++number) {
+    xml += *entry;
+  }
+  return parse_entries(xml);
+}
+
+std::string metadata_lines(const Metadata& metadata) {
+  // MILC reads up to 512 lines of 1024 bytes.
+  constexpr std::size_t max_lines = 400;
+  constexpr std::size_t max_line_bytes = 1000;
+  constexpr std::string_view end_mark = "END_HEADER";
+  entries_xml(metadata);  // For its limit on the whole.
+  std::string lines;
+  for (int number = 0; const auto& entry : metadata) {
+    std::string xml = entries_xml({entry});
+    // Grid takes these letters for the end of the header wherever they stand.
+    for (auto at = xml.find(end_mark); at != std::string::npos; at = xml.find(end_mark, at)) {
+      xml.replace(at, end_mark.size(), "END&#95;HEADER");
+    }
+    const std::string line = fmt::format("{} = {}\n", metadata_key(++number), xml);
+    if (line.size() > max_line_bytes || metadata.size() > max_lines) {
+      throw InputError(fmt::format(
+          "the metadata {} do not fit a NERSC header, which holds {} entries of {} bytes as XML",
+          shown(entry.first), max_lines, max_line_bytes));
+    }
+    lines += line;
+  }
+  return lines;
+}
+
 }  // namespace
 
 std::optional<GaugeHeader> parse_nersc(const HeaderSource& source) {
-  const std::string_view text = as_text(source.start);
-  if (!trimmed(text).starts_with("BEGIN_HEADER")) return {};
+  if (!trimmed(source.start).starts_with("BEGIN_HEADER")) return {};
 
-  const Entries entries(text);
+  const Entries entries(source.start);
   GaugeHeader header{.format = GaugeFormat::nersc,
-                     .encoding = encoding(entries),
-                     .data_offset = entries.length(),
+                     .links = {.offset = entries.length(),
+                               .encoding = stored_encoding(entries),
+                               .site_entries = link_site_entries(stored_rows(entries))},
                      .plaquette = observable(entries, "PLAQUETTE"),
-                     .link_trace = observable(entries, "LINK_TRACE")};
+                     .link_trace = observable(entries, "LINK_TRACE"),
+                     .metadata = stored_metadata(entries)};
   for (int mu = 0; mu < dimensions; ++mu) {
     const std::string key = fmt::format("DIMENSION_{}", mu + 1);
-    header.extents[mu] = parse_integer(entries.at(key), key);
+    header.links.extents[mu] = parse_integer(entries.at(key), key);
   }
-  if (const auto checksum = entries.find("CHECKSUM")) {
-    header.checksum = {ChecksumKind::nersc, {parse_hex(*checksum, "CHECKSUM")}};
+  if (const auto sum = entries.find("CHECKSUM")) {
+    header.links.checksum = {ChecksumKind::nersc, {parse_hex(*sum, "CHECKSUM")}};
   }
-  require_links_end_file(source.file, header);
+  require_links_end_file(source, header);
   return header;
 }
 
-std::string nersc_header_text(const GaugeHeader& header) {
-  const auto* const floating_point =
-      std::ranges::find_if(floating_points, [&](const FloatingPoint& candidate) {
-        return candidate.precision == header.encoding.precision &&
-               candidate.byte_order == header.encoding.byte_order;
-      });
-  std::string text =
-      fmt::format("BEGIN_HEADER\nHDR_VERSION = 1.0\nDATATYPE = {}\nSTORAGE_FORMAT = 1.0\n",
-                  header.encoding.rows == 2 ? two_rows : three_rows);
+Frames frame_nersc(const GaugeHeader& header) {
+  const Payload& links = header.links;
+  std::string text = fmt::format(
+      "BEGIN_HEADER\nHDR_VERSION = 1.0\nDATATYPE = {}\nSTORAGE_FORMAT = 1.0\n", three_rows);
   for (int mu = 0; mu < dimensions; ++mu) {
-    text += fmt::format("DIMENSION_{} = {}\n", mu + 1, header.extents[mu]);
+    text += fmt::format("DIMENSION_{} = {}\n", mu + 1, links.extents[mu]);
   }
-  // Ten decimals: the last bits of a sum, and so the sign of a zero, depend on the rank grid.
-  const auto rounded = [](double value) { return std::round(value * 1e10) / 1e10 + 0.0; };
-  text +=
-      fmt::format("LINK_TRACE = {:.10f}\nPLAQUETTE = {:.10f}\n",
-                  rounded(header.link_trace.value_or(0)), rounded(header.plaquette.value_or(0)));
+  text += fmt::format("LINK_TRACE = {}\nPLAQUETTE = {}\n", observable_text(header.link_trace),
+                      observable_text(header.plaquette));
   for (int mu = 0; mu < dimensions; ++mu) text += fmt::format("BOUNDARY_{} = PERIODIC\n", mu + 1);
-  return text + fmt::format(
-                    "CHECKSUM = {}\nENSEMBLE_ID = quarkline\nSEQUENCE_NUMBER = 0\n"
-                    "CREATOR = quarkline\nFLOATING_POINT = {}\nEND_HEADER\n",
-                    header.checksum.value_or(Checksum{}).text(), floating_point->name);
+  text += fmt::format(
+      "CHECKSUM = {}\nENSEMBLE_ID = quarkline\nSEQUENCE_NUMBER = 0\nCREATOR = quarkline\n"
+      "{}FLOATING_POINT = IEEE{}BIG\nEND_HEADER\n",
+      links.checksum->text(), metadata_lines(header.metadata), links.encoding.bits());
+  return {text, ""};
 }
 
 }  // namespace quarkline::io

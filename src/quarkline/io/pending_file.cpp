@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <libdeflate.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -49,15 +50,22 @@ void sync_folder(const fs::path& folder) {
   ::close(descriptor);
 }
 
+/// The same for all writers of a destination, and short however long its name is.
+std::string partial_prefix(const fs::path& destination) {
+  const std::string name = destination.filename();
+  return fmt::format("quarkline-{:08x}-", libdeflate_crc32(0, name.data(), name.size()));
+}
+
 }  // namespace
 
-PendingFile::Temporary::Temporary(const Communicator& communicator, const fs::path& folder)
+PendingFile::Temporary::Temporary(const Communicator& communicator, const fs::path& destination)
     : owner_(communicator.rank() == 0) {
+  const fs::path folder = destination.parent_path();
   const std::uint64_t tag = on_first_rank(communicator, [] {
     std::random_device entropy;
     return std::uniform_int_distribution<std::uint64_t>()(entropy);
   });
-  path_ = folder / fmt::format("quarkline-{:016x}.partial", tag);
+  path_ = folder / fmt::format("{}{:016x}.partial", partial_prefix(destination), tag);
   on_first_rank(communicator, [&] {
     const int descriptor = ::open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0) {
@@ -76,7 +84,7 @@ PendingFile::PendingFile(const Communicator& communicator, const fs::path& path,
     : communicator_(communicator),
       overwrite_(overwrite),
       destination_(checked_destination(communicator, path, overwrite)),
-      temporary_(communicator, destination_.parent_path()),
+      temporary_(communicator, destination_),
       file_(on_each_rank(communicator, [&] {
         return SharedFile(communicator, temporary_.path(), SharedFile::Access::write);
       })) {}
@@ -93,6 +101,19 @@ void PendingFile::commit() {
       if (error) throw_file_error("write", error.value());
     }
     sync_folder(destination_.parent_path());
+  });
+}
+
+void remove_partial_files(const Communicator& communicator, const fs::path& path) {
+  const fs::path destination = checked_destination(communicator, path, true);
+  on_first_rank(communicator, [&] {
+    std::error_code ignored;  // What cannot be removed only takes space.
+    for (const auto& entry : fs::directory_iterator(destination.parent_path(), ignored)) {
+      const std::string name = entry.path().filename();
+      if (name.starts_with(partial_prefix(destination)) && name.ends_with(".partial")) {
+        fs::remove(entry, ignored);
+      }
+    }
   });
 }
 

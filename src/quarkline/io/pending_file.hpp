@@ -21,7 +21,7 @@ class PendingFile {
   /// An empty file with a new name, which rank 0 creates and removes.
   class Temporary {
    public:
-    Temporary(const Communicator& communicator, const std::filesystem::path& folder);
+    Temporary(const Communicator& communicator, const std::filesystem::path& destination);
     Temporary(const Temporary&) = delete;
     Temporary& operator=(const Temporary&) = delete;
     ~Temporary();
@@ -39,5 +39,8 @@ class PendingFile {
   Temporary temporary_;
   SharedFile file_;
 };
+
+/// Removes what writers of this path left behind when they were killed. Collective.
+void remove_partial_files(const Communicator& communicator, const std::filesystem::path& path);
 
 }  // namespace quarkline::io

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,7 +12,6 @@ namespace quarkline::io {
 
 inline constexpr std::string_view blanks = " \t\r\n";
 
-std::string_view as_text(std::span<const std::byte> bytes);
 std::string_view trimmed(std::string_view text);
 
 /// In quotes, shortened, and with nothing that a terminal would act on.
