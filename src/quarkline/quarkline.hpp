@@ -34,6 +34,7 @@
 #include "quarkline/io/gauge_file.hpp"
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/context.hpp"
+#include "quarkline/lattice/device_array.hpp"
 #include "quarkline/lattice/field.hpp"
 #include "quarkline/lattice/geometry.hpp"
 #include "quarkline/lattice/lattice.hpp"

@@ -41,6 +41,8 @@ class Device::Impl {
   [[nodiscard]] const DeviceProperties& properties() const { return properties_; }
 
   virtual void activate() const = 0;
+  /// Those of other libraries too.
+  virtual void wait_for_all_streams() const {}
   virtual Pool& pool(MemorySpace space) = 0;
   virtual std::shared_ptr<Queue::Impl> make_queue(const Device& self, QueueKind kind,
                                                   QueuePriority priority) = 0;

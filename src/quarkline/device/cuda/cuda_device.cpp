@@ -89,6 +89,10 @@ class CudaDevice final : public Device::Impl {
                     std::make_unique<GpuAllocator>(ordinal), memory.limit)} {}
 
   void activate() const override { select_gpu(properties().ordinal); }
+  void wait_for_all_streams() const override {
+    activate();
+    check_cuda(cudaDeviceSynchronize(), "wait for a GPU");
+  }
   Pool& pool(MemorySpace space) override { return pools_.at(static_cast<std::size_t>(space)); }
   std::shared_ptr<Queue::Impl> make_queue(const Device& self, QueueKind kind,
                                           QueuePriority priority) override {
