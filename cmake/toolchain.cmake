@@ -10,6 +10,7 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)  # Where files are combined, each target is one unit.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # On a cluster, MPI lies outside the usual folders.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(CheckLanguage)
@@ -27,6 +28,7 @@ endif()
 
 option(QUARKLINE_CUDA "Build the CUDA back end" ${cuda_found})
 option(QUARKLINE_MPI "Build with MPI" ${MPI_CXX_FOUND})
+option(QUARKLINE_PYTHON "Build the Python package" OFF)
 option(QUARKLINE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(QUARKLINE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 set(QUARKLINE_INSTRUCTION_SETS "${instruction_sets}" CACHE STRING "CPU instruction sets to compile")

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <tuple>
+
+#include "bindings/conversions.hpp"
+#include "bindings/turn.hpp"
+
+// define() binds a C++ function as it stands. The call runs without the GIL, a last `Caller`
+// parameter is left out, and the members of an options struct become keywords with its defaults.
+
+namespace quarkline::python {
+
+namespace nb = nanobind;
+using namespace nb::literals;
+
+/// A name in Python for a member of a struct, which is given by a pointer or an accessor.
+template <class Access>
+struct Member {
+  const char* name;
+  Access access;
+};
+
+template <class Access>
+Member<Access> member(const char* name, Access access) {
+  return {name, access};
+}
+
+template <class Options, class... Access>
+struct Keywords {
+  std::tuple<Member<Access>...> members;
+  Options defaults{};
+};
+
+template <class Options, class... Access>
+Keywords<Options, Access...> keywords(Member<Access>... members) {
+  return {{members...}};
+}
+
+namespace detail {
+
+template <class Function>
+struct Parameters : Parameters<decltype(std::function{std::declval<Function>()})> {};
+
+template <class Result, class... Ts>
+struct Parameters<std::function<Result(Ts...)>> {
+  using All = std::tuple<Ts...>;
+  static constexpr bool has_caller = (std::is_same_v<Ts, Caller> || ...);
+  static constexpr std::size_t count = sizeof...(Ts) - has_caller;
+};
+
+template <class Result, class Class, class... Ts>
+struct Parameters<Result (Class::*)(Ts...) const> : Parameters<Result (*)(const Class&, Ts...)> {};
+
+template <class Result, class Class, class... Ts>
+struct Parameters<Result (Class::*)(Ts...)> : Parameters<Result (*)(Class&, Ts...)> {};
+
+template <class Function, std::size_t I>
+using Parameter = std::tuple_element_t<I, typename Parameters<Function>::All>;
+
+template <class Function, class... Ts>
+auto call(const Function& function, Ts&&... arguments) {
+  const Turn turn(arguments...);
+  if constexpr (Parameters<Function>::has_caller) {
+    return std::invoke(function, std::forward<Ts>(arguments)..., Caller{});
+  } else {
+    return std::invoke(function, std::forward<Ts>(arguments)...);
+  }
+}
+
+template <class Function, std::size_t... Is>
+auto adapt(Function function, std::index_sequence<Is...>) {
+  return [=](Parameter<Function, Is>... arguments) {
+    return call(function, std::forward<Parameter<Function, Is>>(arguments)...);
+  };
+}
+
+template <class Function, std::size_t... Is, class Options, class... Access>
+auto adapt(Function function, std::index_sequence<Is...>, Options defaults, Access... access) {
+  return [=](Parameter<Function, Is>... arguments,
+             std::remove_cvref_t<std::invoke_result_t<Access, Options&>>... values) {
+    Options options = defaults;
+    ((std::invoke(access, options) = std::move(values)), ...);
+    return call(function, std::forward<Parameter<Function, Is>>(arguments)..., options);
+  };
+}
+
+auto keyword(const char* name, const auto& fallback) { return nb::arg(name) = fallback; }
+
+template <class Signature>
+auto keyword(const char* name, const std::function<Signature>&) {
+  return nb::arg(name) = nb::none();
+}
+
+}  // namespace detail
+
+/// `extras` are nanobind's: the names of the parameters, and a docstring.
+template <class Scope, class Function>
+void define(Scope& scope, const char* name, Function function, const auto&... extras) {
+  constexpr std::size_t count = detail::Parameters<Function>::count;
+  scope.def(name, detail::adapt(function, std::make_index_sequence<count>()), extras...);
+}
+
+/// For a function whose last parameter is an options struct.
+template <class Scope, class Function, class Options, class... Access>
+void define(Scope& scope, const char* name, Function function,
+            Keywords<Options, Access...> keywords, const auto&... extras) {
+  constexpr std::size_t count = detail::Parameters<Function>::count - 1;
+  const auto with_members = [&](const Member<Access>&... members) {
+    scope.def(name,
+              detail::adapt(function, std::make_index_sequence<count>(), keywords.defaults,
+                            members.access...),
+              extras..., nb::kw_only(),
+              detail::keyword(members.name, std::invoke(members.access, keywords.defaults))...);
+  };
+  std::apply(with_members, keywords.members);
+}
+
+/// "Name(first=1, second=2)", from an object's properties.
+nb::str describe_properties(nb::handle object);
+
+/// A class for results: its members are read-only properties, which its repr shows.
+template <class T, class... Access>
+nb::class_<T> record(nb::handle scope, const char* name, const char* doc,
+                     Member<Access>... members) {
+  nb::class_<T> type(scope, name, doc);
+  (type.def_prop_ro(members.name,
+                    [access = members.access](const T& self) -> decltype(auto) {
+                      return std::invoke(access, self);
+                    }),
+   ...);
+  return type.def("__repr__", &describe_properties);
+}
+
+void bind_errors(nb::module_& module);
+void bind_devices(nb::module_& module);
+void bind_context(nb::module_& module);
+void bind_fields(nb::module_& module);
+void bind_arrays(nb::class_<Field>& field);
+void bind_gauge(nb::module_& module);
+void bind_operators(nb::module_& module);
+void bind_solvers(nb::module_& module);
+void bind_measurements(nb::module_& module);
+void bind_files(nb::module_& module);
+void bind_checks(nb::module_& module);
+
+}  // namespace quarkline::python

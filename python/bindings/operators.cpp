@@ -1,0 +1,125 @@
+#include <nanobind/stl/shared_ptr.h>
+
+#include "bindings/define.hpp"
+
+namespace quarkline::python {
+namespace {
+
+using Callback = std::function<std::shared_ptr<Field>(Field, Dagger)>;
+
+/// An operator that is written in Python.
+class CallbackMap : public LinearOperator::Map {
+ public:
+  explicit CallbackMap(Callback callback) : callback_(std::move(callback)) {}
+
+  void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) override {
+    // The callback gets a copy, so it may change or keep it.
+    const std::shared_ptr<Field> result = callback_(in.copy(), dagger);
+    if (!result) throw InputError("an operator's function must return a field");
+    assign(out, *result, Caller{});
+    overlap.compute(out);
+  }
+
+ private:
+  Callback callback_;
+};
+
+void make_operator(LinearOperator* self, const Lattice& lattice, const Callback& function,
+                   const LinearOperator::Traits& traits) {
+  if (!function) throw InputError("an operator needs a function");
+  new (self) LinearOperator(lattice, traits, std::make_shared<CallbackMap>(function));
+}
+
+void bind_linear_operator(nb::module_& module) {
+  using Op = LinearOperator;
+  using T = Op::Traits;
+  nb::class_<Op> type(module, "LinearOperator",
+                      "A linear map of fields. SciPy's solvers take it as it is.");
+  define(type, "__init__", &make_operator,
+         keywords<T>(member("kind", &T::kind), member("sites", &T::sites),
+                     member("positive", &T::positive)),
+         "lattice"_a, "function"_a,
+         "An operator of your own: function(field, dagger) applies it or its adjoint.\n\n"
+         "The field may have any precision and number of columns. A positive operator is\n"
+         "Hermitian with no negative eigenvalue.");
+  type.def_prop_ro("lattice", &Op::lattice)
+      .def_prop_ro("kind", [](const Op& self) { return self.traits().kind; })
+      .def_prop_ro("sites", [](const Op& self) { return self.traits().sites; })
+      .def_prop_ro("positive", [](const Op& self) { return self.traits().positive; });
+  define(type, "__call__", &Op::operator(), "field"_a, "dagger"_a = Dagger::no,
+         "The operator, or its adjoint, applied to a field.");
+  define(
+      type, "apply",
+      [](const Op& self, Field& out, const Field& in, Dagger dagger) {
+        self.apply(out, in, dagger, {}, Caller{});
+      },
+      "out"_a, "field"_a, "dagger"_a = Dagger::no, "Writes the result to a field that exists.");
+  define(
+      type, "zeros",
+      [](const Op& self, const FieldShape& shape) {
+        return Field(self.lattice(), self.shape(shape.precision, shape.columns));
+      },
+      keywords<FieldShape>(member("precision", &FieldShape::precision),
+                           member("columns", &FieldShape::columns)),
+      "A field of zeros that the operator acts on.");
+  define(module, "adjoint", nb::overload_cast<const Op&>(&adjoint), "a"_a, "A^+");
+  define(module, "normal", &normal, "a"_a, "A^+ A");
+}
+
+void bind_dirac(nb::module_& module) {
+  nb::class_<Dirac, LinearOperator> type(
+      module, "Dirac",
+      "A Dirac operator M = A + c H, where A acts within a site and H joins the parities.");
+  define(type, "hop", &Dirac::hop, "out"_a, "field"_a, "dagger"_a = Dagger::no,
+         "out = H field, from one parity to the other.");
+  define(type, "schur", &Dirac::schur, "parity"_a = Sites::even,
+         "The Schur complement A - c^2 H A^-1 H; for staggered types, 4m^2 - H^2.");
+  define(type, "reduce", &Dirac::reduce, "b"_a,
+         "The right-hand side of the even Schur system for M x = b.");
+  define(type, "reconstruct", &Dirac::reconstruct, "x"_a, "b"_a,
+         "Fills in the odd sites of x from its even sites.");
+  type.def_prop_ro("reducible", &Dirac::reducible, "Whether A has an inverse.")
+      .def_prop_ro("schur_scale", &Dirac::schur_scale,
+                   "The residual of the Schur system over that of M x = b.")
+      .def("link_bytes", &Dirac::link_bytes, "precision"_a,
+           "The bytes of links that one hop reads for each site that it writes.");
+}
+
+template <class Options, class... Access>
+void define_action(nb::module_& module, const char* name,
+                   Dirac (*make)(const GaugeField&, const Options&), const char* doc,
+                   Member<Access>... parameters) {
+  define(module, name, make,
+         keywords<Options>(member("mass", &Options::mass), parameters...,
+                           member("boundary", &Options::boundary),
+                           member("link_format", &Options::link_format)),
+         "links"_a, doc);
+}
+
+void bind_actions(nb::module_& module) {
+  module.def("mass_from_kappa", &mass_from_kappa, "kappa"_a, "1 / (2 kappa) - 4");
+  define_action(module, "wilson", &wilson, "The Wilson operator, on a snapshot of the links.");
+  define_action(module, "clover", &clover, "The clover operator, on a snapshot of the links.",
+                member("csw", &CloverOptions::csw));
+  define_action(module, "staggered", &staggered, "The naive staggered operator 2m + D.");
+  define_action(module, "asqtad", &asqtad, "The asqtad operator 2m + D, from thin links.",
+                member("u0", &AsqtadOptions::u0));
+  define_action(module, "hisq", &hisq, "The HISQ operator 2m + D, from thin links.",
+                member("naik_epsilon", &HisqOptions::naik_epsilon));
+  using C = ActionChoice;
+  define_action(module, "make_dirac", &make_dirac,
+                "The operator of an action that is chosen by name. A parameter that is missing,\n"
+                "or foreign to the action, is an error.",
+                member("action", &C::action), member("kappa", &C::kappa), member("csw", &C::csw),
+                member("u0", &C::u0), member("naik_epsilon", &C::naik_epsilon));
+}
+
+}  // namespace
+
+void bind_operators(nb::module_& module) {
+  bind_linear_operator(module);
+  bind_dirac(module);
+  bind_actions(module);
+}
+
+}  // namespace quarkline::python

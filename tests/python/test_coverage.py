@@ -1,0 +1,88 @@
+"""Everything public in C++ has a counterpart in Python, or a reason here to have none."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import quarkline as ql
+
+HEADERS = Path(__file__).parents[2] / "src" / "quarkline"
+
+FOR_KERNEL_WRITERS = {
+    "comm/exchange.hpp",
+    "core/error.hpp",
+    "device/buffer.hpp",
+    "device/event.hpp",
+    "device/trigger.hpp",
+}
+
+WITHOUT_COUNTERPART = {
+    "they work on raw memory or launches": """
+        Overlap Field.view Field.uninitialised Field.download_slices Field.upload_slices
+        Queue.copy Queue.fill Queue.enqueue Queue.record Queue.capture Queue.launched Network.sum
+        Network.compute_queue Communicator.reserve_tags Communicator.job_leaves_together
+        Device.activate Geometry.with_border Lattice.layout VerifyOptions.plant_error impl
+        replayable require_shape require_alike bytes_per_real
+    """,
+    "Python has its own way": """
+        Field.download copy_to_device_array copy_from_device_array axpby_mixed name to_string
+        opposite volume FieldShape.with FieldShape.with_columns LinearOperator.traits Solution
+        MemoryOptions.limit ContextOptions.memory Context.options Device.cpu Device.cuda completed
+        operator
+    """,
+}
+
+
+def declarations(header):
+    """The functions and public members that a header declares. It relies on clang-format."""
+    text = re.sub(r"//.*", "", (HEADERS / header).read_text())
+    owner, public = None, False
+    for line in text.splitlines():
+        if opening := re.match(r"(class|struct) (\w+).*\{$", line):
+            owner, public = opening[2], opening[1] == "struct"
+        elif line.startswith("}"):
+            owner = None
+        elif line in (" public:", " private:", " protected:"):
+            public = line == " public:"
+        elif owner is None:
+            if function := re.match(r"(?!using|inline constexpr)[\w\[][^=(]* (\w+)\(", line):
+                yield None, function[1]
+        elif public and (
+            member := re.match(r"  (?!using|static const)[\w\[][^=(]* ([a-z]\w*)( =|[({;])", line)
+        ):
+            yield owner, member[1]
+
+
+def has_counterpart(owner, name, keywords):
+    if owner is None:
+        return hasattr(ql, name)
+    if hasattr(ql, owner):
+        return hasattr(getattr(ql, owner), name)
+    return name in keywords
+
+
+def test_every_public_name_is_bound():
+    if not HEADERS.exists():
+        pytest.skip("needs the C++ headers")
+    headers = re.findall(r'"quarkline/(.*)"', (HEADERS / "quarkline.hpp").read_text())
+    keywords = set(re.findall(r"(\w+): ", Path(ql.__file__).with_name("_core.pyi").read_text()))
+    excused = set(" ".join(WITHOUT_COUNTERPART.values()).split())
+    public = [name for header in set(headers) - FOR_KERNEL_WRITERS for name in declarations(header)]
+    assert {(None, "solve"), ("SolveOptions", "tolerance"), ("Field", "slice")} <= set(public)
+    missing = {
+        f"{owner}.{name}" if owner else name
+        for owner, name in public
+        if not {owner, name, f"{owner}.{name}"} & excused
+        and not has_counterpart(owner, name, keywords)
+    }
+    assert not missing, f"python/bindings lacks {sorted(missing)}"
+
+
+def test_every_function_and_class_is_documented():
+    bare = [
+        name
+        for name, value in vars(ql).items()
+        if callable(value) and not re.sub(rf"(?m)^{name}\(.*$", "", value.__doc__ or "").strip()
+    ]
+    assert not bare
