@@ -43,10 +43,17 @@ void bind_bench(nb::module_& module) {
             member("iterations", &R::iterations), member("correct", &R::correct));
   module.def("bench_cases", &bench_cases, "pattern"_a, "backend"_a,
              "The cases that match a shell pattern, or for an empty one, all for the back end.");
-  nb::class_<Bench> bench(module, "Bench", "Runs benchmark cases on quenched fields.");
-  bench.def(nb::init<Context, std::uint64_t, std::optional<int>>(), "context"_a, "seed"_a,
-            "sweeps"_a = nb::none());
-  define(bench, "run", &Bench::run, "case"_a, "Checks a case, and times it.");
+  using B = InContext<Bench>;
+  nb::class_<B> bench(module, "Bench", "Runs benchmark cases on quenched fields.");
+  define(
+      bench, "__init__",
+      [](B* self, const Context& context, std::uint64_t seed, std::optional<int> sweeps) {
+        new (self) B{context, Bench(context, seed, sweeps)};
+      },
+      "context"_a, "seed"_a, "sweeps"_a = nb::none());
+  define(
+      bench, "run", [](B& self, const C& c) { return self.object.run(c); }, "case"_a,
+      "Checks a case, and times it.");
 
   define(module, "median_seconds", &median_seconds, "context"_a, "work"_a, "samples"_a = 7,
          "The median time of some queued work on the slowest rank, after one run to warm up.");

@@ -131,15 +131,37 @@ nb::class_<T> record(nb::handle scope, const char* name, const char* doc,
   return type.def("__repr__", &describe_properties);
 }
 
+/// A class for options that are part of other options. Its constructor takes them as keywords.
+template <class T, class... Access>
+nb::class_<T> options_class(nb::handle scope, const char* name, const char* doc,
+                            Member<Access>... members) {
+  nb::class_<T> type = record<T>(scope, name, doc, members...);
+  define(
+      type, "__init__", [](T* self, const T& options) { new (self) T(options); },
+      keywords<T>(members...));
+  return type;
+}
+
+/// Issues a ConvergenceWarning, since nothing in Python makes a caller look at a report.
+void warn_of_failure(const char* format, const auto&... values) {
+  const nb::gil_scoped_acquire gil;
+  const nb::object category = nb::module_::import_("quarkline").attr("ConvergenceWarning");
+  if (PyErr_WarnEx(category.ptr(), nb::str(format).format(values...).c_str(), 1) != 0)
+    throw nb::python_error();
+}
+
 void bind_errors(nb::module_& module);
 void bind_devices(nb::module_& module);
 void bind_context(nb::module_& module);
 void bind_fields(nb::module_& module);
 void bind_arrays(nb::class_<Field>& field);
 void bind_gauge(nb::module_& module);
+void bind_observables(nb::module_& module);
+void bind_smoothing(nb::module_& module);
 void bind_operators(nb::module_& module);
 void bind_solvers(nb::module_& module);
-void bind_measurements(nb::module_& module);
+void bind_sources(nb::module_& module);
+void bind_contractions(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_checks(nb::module_& module);
 

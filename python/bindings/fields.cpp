@@ -8,7 +8,8 @@ using Coefficients = std::variant<std::complex<double>, std::vector<std::complex
 auto shape_keywords() {
   using S = FieldShape;
   return keywords<S>(member("kind", &S::kind), member("precision", &S::precision),
-                     member("sites", &S::sites), member("columns", &S::columns));
+                     member("sites", &S::sites), member("columns", &S::columns),
+                     member("layers", &S::layers));
 }
 
 std::vector<std::complex<double>> for_each_column(const Coefficients& given, const Field& field) {
@@ -37,10 +38,13 @@ void bind_field(nb::module_& module) {
       .def_prop_ro("precision", &Field::precision)
       .def_prop_ro("sites", &Field::sites)
       .def_prop_ro("columns", &Field::columns)
+      .def_prop_ro("layers", &Field::layers, "The parts of each column, such as a fifth dimension.")
       .def_prop_ro("description", &Field::description)
       .def("on", &Field::on, "sites"_a, "A window on one parity, which shares the storage.")
       .def("slice", &Field::slice, "first_column"_a, "count"_a = 1,
            "A window on some columns, which shares the storage.")
+      .def("flat", &Field::flat, "A window in which each layer is a column.")
+      .def("in_layers", &Field::in_layers, "count"_a, "A window with columns of so many layers.")
       .def("overlaps", &Field::overlaps, "other"_a, "Whether two fields share any storage.")
       .def("__repr__", [](const Field& self) { return "<Field of " + self.description() + ">"; });
   define(type, "copy", &Field::copy, "A copy with storage of its own.");

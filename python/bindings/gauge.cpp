@@ -31,14 +31,32 @@ void bind_gauge_field(nb::module_& module) {
          "The largest entry of U U^+ - 1 or det U - 1.");
 }
 
-void bind_observables(nb::module_& module) {
-  record<Plaquette>(module, "Plaquette", "Means of Re tr P / 3.",
-                    member("spatial", &Plaquette::spatial),
-                    member("temporal", &Plaquette::temporal), member("mean", &Plaquette::mean));
-  define(module, "plaquette", &plaquette, "links"_a, "The mean plaquette.");
-  define(module, "link_trace", &link_trace, "links"_a, "The mean of Re tr U / 3.");
-  define(module, "field_strength", &field_strength, "links"_a,
-         "The clover (Q - Q^+) / 8, trace kept, in the planes xy, xz, yz, xt, yt, zt.");
+std::tuple<GaugeField, Field, GaugeFixingReport> fix_and_warn(const GaugeField& links,
+                                                              const GaugeFixingOptions& options) {
+  auto [fixed, transformation, report] = fix_gauge(links, options);
+  if (!report.converged) {
+    warn_of_failure("{} gauge was not reached: theta is {:.3g} after {} iterations", options.gauge,
+                    report.theta, report.iterations);
+  }
+  return {std::move(fixed), std::move(transformation), report};
+}
+
+void bind_gauge_fixing(nb::module_& module) {
+  using R = GaugeFixingReport;
+  record<R>(module, "GaugeFixingReport",
+            "theta is the mean squared divergence, and the functional the mean fixed link trace.",
+            member("converged", &R::converged), member("iterations", &R::iterations),
+            member("theta", &R::theta), member("functional", &R::functional));
+  using O = GaugeFixingOptions;
+  define(module, "fix_gauge", &fix_and_warn,
+         keywords<O>(member("gauge", &O::gauge), member("tolerance", &O::tolerance),
+                     member("max_iterations", &O::max_iterations),
+                     member("overrelaxation", &O::overrelaxation)),
+         "links"_a,
+         "Returns the fixed links, the transformation that gives them, and a report.\n\n"
+         "If theta does not reach the tolerance, it issues a ConvergenceWarning.");
+  define(module, "gauge_transform", &gauge_transform, "links"_a, "g"_a,
+         "g(x) U_mu(x) g(x + mu)^+, for one column g of colour matrices.");
 }
 
 void bind_fat_links(nb::module_& module) {
@@ -59,7 +77,7 @@ void bind_fat_links(nb::module_& module) {
 
 void bind_gauge(nb::module_& module) {
   bind_gauge_field(module);
-  bind_observables(module);
+  bind_gauge_fixing(module);
   bind_fat_links(module);
 }
 

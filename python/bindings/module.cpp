@@ -25,6 +25,9 @@ void bind_errors(nb::module_& module) {
       "A device or its driver failed.";
   nb::exception<CommError>(module, "CommError", base).attr("__doc__") =
       "Another rank failed, died or did not answer.";
+  module.attr("ConvergenceWarning") = nb::steal(PyErr_NewExceptionWithDoc(
+      "quarkline._core.ConvergenceWarning", "An iteration did not reach its tolerance.",
+      PyExc_RuntimeWarning, nullptr));
 }
 
 }  // namespace quarkline::python
@@ -39,9 +42,12 @@ NB_MODULE(_core, module) {
   bind_context(module);
   bind_fields(module);
   bind_gauge(module);
+  bind_observables(module);
+  bind_smoothing(module);
   bind_operators(module);
   bind_solvers(module);
-  bind_measurements(module);
+  bind_sources(module);
+  bind_contractions(module);
   bind_files(module);
   bind_checks(module);
 }

@@ -45,6 +45,7 @@ void bind_linear_operator(nb::module_& module) {
   type.def_prop_ro("lattice", &Op::lattice)
       .def_prop_ro("kind", [](const Op& self) { return self.traits().kind; })
       .def_prop_ro("sites", [](const Op& self) { return self.traits().sites; })
+      .def_prop_ro("layers", [](const Op& self) { return self.shape().layers; })
       .def_prop_ro("positive", [](const Op& self) { return self.traits().positive; });
   define(type, "__call__", &Op::operator(), "field"_a, "dagger"_a = Dagger::no,
          "The operator, or its adjoint, applied to a field.");
@@ -74,6 +75,10 @@ void bind_dirac(nb::module_& module) {
          "out = H field, from one parity to the other.");
   define(type, "schur", &Dirac::schur, "parity"_a = Sites::even,
          "The Schur complement A - c^2 H A^-1 H; for staggered types, 4m^2 - H^2.");
+  define(type, "balanced_schur", &Dirac::balanced_schur, "parity"_a = Sites::even,
+         "A^-1 times the Schur complement, for Wilson types.");
+  define(type, "divide_by_diagonal", &Dirac::divide_by_diagonal, "field"_a,
+         "Multiplies by A^-1 in place.");
   define(type, "reduce", &Dirac::reduce, "b"_a,
          "The right-hand side of the even Schur system for M x = b.");
   define(type, "reconstruct", &Dirac::reconstruct, "x"_a, "b"_a,

@@ -1,9 +1,25 @@
-#include "bindings/solvers.hpp"
+#include "bindings/define.hpp"
 
 namespace quarkline::python {
 namespace {
 
-nb::handle convergence_warning;
+auto solve_keywords() {
+  using O = SolveOptions;
+  return keywords<O>(member("tolerance", &O::tolerance), member("solver", &O::solver),
+                     member("max_iterations", &O::max_iterations),
+                     member("inner_precision", &O::inner_precision));
+}
+
+void warn_unless_converged(const SolveReport& report) {
+  for (int c = 0; const ColumnReport& column : report.columns) {
+    if (column.status != Status::converged) {
+      return warn_of_failure(
+          "column {} did not converge ({}): its residual is {:.3g} after {} iterations", c,
+          column.status, column.true_residual, column.iterations);
+    }
+    ++c;
+  }
+}
 
 template <class Operator>
 std::pair<Field, SolveReport> solve_and_warn(const Operator& op, const Field& source,
@@ -15,25 +31,7 @@ std::pair<Field, SolveReport> solve_and_warn(const Operator& op, const Field& so
 
 }  // namespace
 
-void warn_unless_converged(const SolveReport& report) {
-  const auto failed = std::ranges::find_if(report.columns, [](const ColumnReport& column) {
-    return column.status != Status::converged;
-  });
-  if (failed == report.columns.end()) return;
-  const nb::gil_scoped_acquire gil;
-  const nb::str message =
-      nb::str("column {} did not converge ({}): its residual is {:.3g} after {} iterations")
-          .format(failed - report.columns.begin(), failed->status, failed->true_residual,
-                  failed->iterations);
-  if (PyErr_WarnEx(convergence_warning.ptr(), message.c_str(), 1) != 0) throw nb::python_error();
-}
-
 void bind_solvers(nb::module_& module) {
-  convergence_warning = PyErr_NewExceptionWithDoc("quarkline._core.ConvergenceWarning",
-                                                  "An iteration did not reach its tolerance.",
-                                                  PyExc_RuntimeWarning, nullptr);
-  module.attr("ConvergenceWarning") = convergence_warning;
-
   record<ColumnReport>(module, "ColumnReport", "How the solve of one column ended.",
                        member("status", &ColumnReport::status),
                        member("true_residual", &ColumnReport::true_residual),

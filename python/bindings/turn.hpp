@@ -21,6 +21,15 @@ const Context* context_of(const T& argument) {
   }
 }
 
+/// For a class that works on a context but does not say which.
+template <class T>
+struct InContext {
+  Context owner;
+  T object;
+
+  [[nodiscard]] const Context& context() const { return owner; }
+};
+
 /// While it lives, other Python threads run, but wait if they call into the same context.
 class Turn {
  public:

@@ -21,6 +21,10 @@ SITE_SHAPES: dict[Kind, tuple[int, ...]] = {
 CPU, CUDA, PINNED, MANAGED = 1, 2, 3, 13
 
 
+def column_shape(kind: Kind, layers: int) -> tuple[int, ...]:
+    return (layers, *SITE_SHAPES[kind]) if layers > 1 else SITE_SHAPES[kind]
+
+
 def own_box(geometry: Geometry) -> tuple[slice, ...]:
     """This rank's part of an array over the whole lattice."""
     ranges = zip(geometry.origin, geometry.local_extents, strict=True)
@@ -40,8 +44,9 @@ def gathered(local: npt.NDArray[np.complex128], lattice: Lattice) -> npt.NDArray
 
 @method_of(Field, property)
 def shape(self: Field) -> tuple[int, ...]:
-    """The shape of this rank's array: (t, z, y, x, columns), then (3,), (4, 3) or (3, 3)."""
-    return (*self.lattice.geometry.local_extents[::-1], self.columns, *SITE_SHAPES[self.kind])
+    """This rank's (t, z, y, x, columns), any layers, and then (3,), (4, 3) or (3, 3)."""
+    box = self.lattice.geometry.local_extents[::-1]
+    return (*box, self.columns, *column_shape(self.kind, self.layers))
 
 
 @method_of(Field)
@@ -88,9 +93,10 @@ def upload(self: Field, values: Any) -> None:
 def field_from_array(lattice: Lattice, values: Any) -> Field:
     """A new field, of the kind and columns that the array's shape shows. See upload()."""
     array_shape = tuple(np.shape(values))
-    for kind, site_shape in SITE_SHAPES.items():
-        if array_shape[5:] == site_shape:
-            field = Field(lattice, kind=kind, columns=array_shape[4])
+    layers = array_shape[5] if len(array_shape) == 8 else 1
+    for kind in SITE_SHAPES:
+        if array_shape[5:] == column_shape(kind, layers):
+            field = Field(lattice, kind=kind, columns=array_shape[4], layers=layers)
             field.upload(values)
             return field
     raise InputError(

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from ._arrays import SITE_SHAPES
+from ._arrays import column_shape
 from ._core import Field, InputError, LinearOperator
 from ._extend import method_of
 
@@ -29,7 +29,7 @@ def site_mask(operator: LinearOperator) -> npt.NDArray[np.bool_]:
 def shape(self: LinearOperator) -> tuple[int, int]:
     """The shape of the operator as a matrix."""
     sites = self.lattice.volume if self.sites == "all" else self.lattice.volume // 2
-    rows = sites * math.prod(SITE_SHAPES[self.kind])
+    rows = sites * math.prod(column_shape(self.kind, self.layers))
     return rows, rows
 
 
@@ -45,16 +45,18 @@ def to_field(self: LinearOperator, vectors: npt.ArrayLike) -> Field:
     array, rows = np.asarray(vectors), self.shape[0]
     if array.ndim not in (1, 2) or len(array) != rows:
         raise InputError(f"the operator takes vectors of {rows} entries, not shape {array.shape}")
-    site_shape, columns = SITE_SHAPES[self.kind], array.size // rows
+    site_shape, columns = column_shape(self.kind, self.layers), array.size // rows
     values = np.zeros((*self.lattice.extents[::-1], columns, *site_shape), np.complex128)
     values[site_mask(self)] = np.moveaxis(array.reshape(-1, *site_shape, columns), -1, 1)
-    return Field.from_array(self.lattice, values).on(self.sites)
+    field = self.zeros(columns=columns)
+    field.upload(values)
+    return field
 
 
 @method_of(LinearOperator)
 def to_vectors(self: LinearOperator, field: Field) -> npt.NDArray[np.complex128]:
     """A field's columns, on the operator's sites, as an array of the shape (n, columns)."""
-    if field.kind != self.kind or field.lattice != self.lattice:
+    if (field.kind, field.layers, field.lattice) != (self.kind, self.layers, self.lattice):
         raise InputError(f"the operator does not act on {field.description}")
     values = field.on(self.sites).to_numpy(gather=True)[site_mask(self)]
     return np.moveaxis(values, 1, -1).reshape(-1, field.columns)

@@ -88,3 +88,10 @@ def test_a_window_shares_storage_and_keeps_it_alive(lattice, random_array):
     del field
     gc.collect()
     assert_array_equal(window.to_numpy(gather=True), values[..., 1:, :])
+
+
+def test_layers_have_an_axis_after_the_columns(lattice, random_array):
+    values = random_array(2, 3, 4, 3)
+    field = ql.Field.from_array(lattice, values)
+    assert (field.columns, field.layers) == (2, 3)
+    assert_array_equal(field.flat().slice(4).to_numpy(gather=True), values[..., 1:, 1, :, :])

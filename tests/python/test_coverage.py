@@ -29,7 +29,8 @@ WITHOUT_COUNTERPART = {
         Field.download copy_to_device_array copy_from_device_array axpby_mixed name to_string
         opposite volume FieldShape.with FieldShape.with_columns LinearOperator.traits Solution
         MemoryOptions.limit ContextOptions.memory Context.options Device.cpu Device.cuda completed
-        operator
+        operator FieldShape.with_layers Step parse_path FixedGauge SpinMatrix CorrelatorArray
+        transpose su3_copy
     """,
 }
 
