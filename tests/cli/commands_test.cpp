@@ -21,7 +21,7 @@ class Commands : public Program {
 
 TEST_F(Commands, EachHasHelpWithAnExample) {
   for (const std::string command :
-       {"info", "inspect", "generate", "propagator", "verify", "bench"}) {
+       {"info", "inspect", "generate", "propagator", "flow", "verify", "bench"}) {
     EXPECT_THAT(run("--help").out, HasSubstr(command));
     const Outcome help = run(command + " --help");
     EXPECT_EQ(help.status, 0);
@@ -47,7 +47,7 @@ TEST_F(Commands, BenchChecksAndTimesACaseOfEachKind) {
   EXPECT_THAT(names, testing::Contains(json{{"name", "hop/hisq/f16/32x12"}, {"unit", "us"}}));
   for (const std::string name :
        {"hop/hisq/f16/32x12", "halo/wilson/f32/32", "propagator/clover/24x48",
-        "gauge/heatbath/f64/32", "cpu/iteration/hisq-cg/16"}) {
+        "gauge/heatbath/f64/32", "gauge/flow-step/f64/32", "cpu/iteration/hisq-cg/16"}) {
     const json result = result_of("bench --dims 4,4,4,4 --sweeps 5 " + name);
     EXPECT_TRUE(result.contains("commit") && result.contains("device"));
     EXPECT_GT(result.at("bandwidth_gb_s"), 0);
@@ -68,6 +68,22 @@ TEST_F(Commands, InspectReadsWhatGenerateWrote) {
   EXPECT_NEAR(found.at("plaquette"), made.at("plaquette"), 1e-14);
   EXPECT_NEAR(found.at("plaquette"), 0.6, 0.05);
   EXPECT_LT(found.at("link_trace"), 1);
+}
+
+TEST_F(Commands, FlowMeasuresAtTheStartAndAfterEachStep) {
+  generate_field();
+  const json flowed = result_of("flow field --step 0.04 --to 0.1 --flow zeuthen");
+  const json& steps = flowed.at("steps");
+  ASSERT_EQ(steps.size(), 4);
+  EXPECT_NEAR(steps[0].at("plaquette"), result_of("inspect field").at("plaquette"), 1e-14);
+  EXPECT_EQ(steps[2].at("t"), 0.08);
+  EXPECT_EQ(steps[3].at("t"), 0.1);
+  EXPECT_LT(steps[3].at("energy_clover"), steps[0].at("energy_clover"));
+  EXPECT_TRUE(steps[3].at("topological_charge").is_number());
+  EXPECT_TRUE(flowed.at("t0").is_null() && flowed.at("w0").is_null());
+  const Outcome refused = run("flow field --step 0.5 --to 1");
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("unstable"));
 }
 
 TEST_F(Commands, GenerateReplacesAFileOnlyWhenForced) {

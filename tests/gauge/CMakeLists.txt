@@ -1,1 +1,3 @@
-quarkline_test(gauge SOURCES gauge_test.cpp LIBRARIES quarkline_gauge RANKS 2 4)
+quarkline_test(gauge
+  SOURCES flow_test.cpp gauge_fixing_test.cpp gauge_test.cpp observables_test.cpp smearing_test.cpp
+  LIBRARIES quarkline_gauge quarkline_reference RANKS 2 4)

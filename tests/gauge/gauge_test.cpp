@@ -1,8 +1,9 @@
+#include "gauge/host_links.hpp"
 #include "quarkline/gauge/fat_links.hpp"
 #include "quarkline/gauge/heatbath.hpp"
 #include "quarkline/gauge/observables.hpp"
 #include "quarkline/gauge/unitarity.hpp"
-#include "support/fields.hpp"
+#include "quarkline/reference/smearing.hpp"
 
 namespace quarkline {
 namespace {
@@ -56,6 +57,15 @@ TEST(Fattening, GivesTheSameLinksOnEveryRankGrid) {
   const ImprovedLinks split = hisq_links(random_gauge(lattice, 2), -0.1);
   EXPECT_TRUE(split.fat.download() == box_of(whole.fat, lattice.geometry()));
   EXPECT_TRUE(split.naik.download() == box_of(whole.naik, lattice.geometry()));
+}
+
+TEST(Fattening, MatchesTheReferenceWhetherOrNotTheLinksAreUnitary) {
+  const reference::Links u = rough_host_links(16);
+  const auto stretched = make_links(u.torus(), [&](int x, int mu) { return 1.01 * u(x, mu); });
+  for (const reference::Links& start : {u, stretched}) {
+    expect_on_every_grid(start, asqtad_links(start, 0.9).one_hop,
+                         [](auto links) { return asqtad_links(links, 0.9).fat; });
+  }
 }
 
 TEST(Fattening, KeepsTheContinuumLimitOnUnitLinks) {

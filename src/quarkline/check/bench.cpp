@@ -4,6 +4,7 @@
 #include "quarkline/check/timing.hpp"
 #include "quarkline/check/verify_comparison.hpp"
 #include "quarkline/gauge/fat_links.hpp"
+#include "quarkline/gauge/flow.hpp"
 #include "quarkline/gauge/heatbath.hpp"
 #include "quarkline/gauge/observables.hpp"
 #include "quarkline/gauge/unitarity.hpp"
@@ -124,8 +125,15 @@ bool is_near_equilibrium(const GaugeField& links) {
 BenchResult time_hisq_links(const GaugeField& links) {
   // The Naik links are unitary, up to their coefficient, only if the projection is right.
   const double naik_norm = norm2(hisq_links(links, 0).naik)[0] * 24 * 24 / (3 * sites(links));
-  return time_gauge_work(links, std::abs(naik_norm - 1) < 1e-12, 4 * (2 * 48 + 24 + 2), 20,
+  return time_gauge_work(links, std::abs(naik_norm - 1) < 1e-12, 4 * (2 * 48 + 2), 20,
                          [&] { hisq_links(links, 0); });
+}
+
+BenchResult time_flow_step(const GaugeField& links) {
+  GradientFlow flowing(links, {.step = 0.01});
+  flowing.step();
+  const bool smooths = plaquette(flowing.links()).mean() > plaquette(links).mean();
+  return time_gauge_work(links, smooths, 3 * 4 * 15, 3 * 4 * 2, [&] { flowing.step(); });
 }
 
 BenchResult time_heatbath(const GaugeField& start) {
@@ -154,6 +162,8 @@ BenchResult time_task(const BenchCase& c, const GaugeField& links) {
       return time_contractions(operator_for(c, links));
     case BenchTask::hisq_links:
       return time_hisq_links(links);
+    case BenchTask::flow_step:
+      return time_flow_step(links);
     case BenchTask::heatbath:
       return time_heatbath(links);
     case BenchTask::plaquette:

@@ -41,6 +41,7 @@ std::vector<BenchCase> all_cases() {
       {"halo/hisq/f32/32",           partitioned_hop, hisq,   f32, cube(32), 1,  ratio, 1.25},
       {"halo/wilson/f32/16",         partitioned_hop, wilson, f32, cube(16), 1,  us, 20},
       {"gauge/hisq-links/f64/32",    hisq_links,      hisq,   f64, cube(32), 1,  ms, 15,    34.9},
+      {"gauge/flow-step/f64/32",     flow_step,       wilson, f64, cube(32), 1,  ms, 2.2,   4.48},
       {"gauge/heatbath/f64/32",      heatbath,        wilson, f64, cube(32), 1,  ms, 1.7,   3.49},
       {"gauge/plaquette/f64/32",     plaquette,       wilson, f64, cube(32), 1,  ms, 0.17,  0.267},
       {"cpu/hop/wilson/f32/32",      hop,             wilson, f32, cube(32), 1,  flop_per_byte, 1.6,  0.78},

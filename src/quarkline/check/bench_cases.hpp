@@ -16,6 +16,7 @@ enum class BenchTask : std::uint8_t {
   propagator,
   contractions,  ///< The source, all mesons and the nucleon, over the time of their solve.
   hisq_links,
+  flow_step,
   heatbath,
   plaquette,
 };

@@ -1,5 +1,5 @@
 quarkline_layer(reference
-  SOURCES links.cpp random.cpp smearing.cpp staggered.cpp torus.cpp wilson.cpp
+  SOURCES links.cpp random.cpp smearing.cpp smoothing.cpp staggered.cpp torus.cpp wilson.cpp
   USES core)
 
 # Without this, each complex product checks for infinities, which takes longer than the product.

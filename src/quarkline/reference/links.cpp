@@ -34,6 +34,13 @@ ColourMatrix Links::path(int site, std::initializer_list<Step> steps) const {
   return product;
 }
 
+ColourMatrix field_strength(const Links& u, int x, Step mu, Step nu) {
+  const ColourMatrix q = u.path(x, {mu, nu, -mu, -nu}) + u.path(x, {nu, -mu, -nu, mu}) +
+                         u.path(x, {-mu, -nu, mu, nu}) + u.path(x, {-nu, mu, nu, -mu});
+  return 1.0 / 8 * (q - adjoint(q));
+}
+
+/// A = 4 + m - (csw/2) sum_{mu<nu} g_mu g_nu F_munu
 Links gauge_transformed(const Links& u, const std::vector<ColourMatrix>& g) {
   return make_links(u.torus(), [&](int x, int mu) {
     return g[x] * u(x, mu) * adjoint(g[u.torus().neighbour(x, {mu, 1})]);

@@ -37,6 +37,9 @@ Links make_links(const Torus& torus, Formula formula) {
   return links;
 }
 
+/// F_munu = (Q - Q^+)/8, where Q is the sum of the four leaves of the clover.
+ColourMatrix field_strength(const Links& u, int x, Step mu, Step nu);
+
 /// g(x) U_mu(x) g(x + mu)^+
 Links gauge_transformed(const Links& u, const std::vector<ColourMatrix>& g);
 

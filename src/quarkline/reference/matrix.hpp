@@ -61,6 +61,13 @@ Matrix<N> adjoint(const Matrix<N>& a) {
   return result;
 }
 
+template <int N>
+Complex trace(const Matrix<N>& a) {
+  Complex sum = 0;
+  for (int i = 0; i < N; ++i) sum += a(i, i);
+  return sum;
+}
+
 /// The Frobenius norm.
 template <int N>
 double norm(const Matrix<N>& a) {

@@ -3,14 +3,6 @@
 namespace quarkline::reference {
 namespace {
 
-/// F_munu = (Q - Q^+)/8, where Q is the sum of the four leaves of the clover.
-ColourMatrix field_strength(const Links& u, int x, Step mu, Step nu) {
-  const ColourMatrix q = u.path(x, {mu, nu, -mu, -nu}) + u.path(x, {nu, -mu, -nu, mu}) +
-                         u.path(x, {-mu, -nu, mu, nu}) + u.path(x, {-nu, mu, nu, -mu});
-  return 1.0 / 8 * (q - adjoint(q));
-}
-
-/// A = 4 + m - (csw/2) sum_{mu<nu} g_mu g_nu F_munu
 SpinColourMatrix site_term(const Links& u, int x, double mass, double csw) {
   SpinColourMatrix a = (4 + mass) * SpinColourMatrix::identity();
   for (int mu = 0; mu < dimensions; ++mu)
