@@ -39,7 +39,7 @@ TEST_P(Smearing, StoutMatchesTheReference) {
 using Smear = GaugeField (*)(const GaugeField&);
 const std::array<Smear, 4> every_smearing{
     [](const GaugeField& u) { return ape_smear(u); },
-    [](const GaugeField& u) { return ape_smear(u, {.projection = Projection::largest_trace}); },
+    [](const GaugeField& u) { return ape_smear(u, {.projection = Su3Projection::largest_trace}); },
     [](const GaugeField& u) { return hyp_smear(u); },
     [](const GaugeField& u) { return stout_smear(u, {.steps = 2, .epsilon = 0}); }};
 
@@ -75,7 +75,7 @@ TEST(Projection, ToTheLargestTraceIsStationaryAndBeatsThePolarOne) {
     }
     return sum;
   });
-  const GaugeField best = ape_smear(links, {.projection = Projection::largest_trace});
+  const GaugeField best = ape_smear(links, {.projection = Su3Projection::largest_trace});
   EXPECT_GT(dot(v, best)[0].real(), dot(v, ape_smear(links))[0].real());
 
   const auto ours = host_matrices(best);

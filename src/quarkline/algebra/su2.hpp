@@ -42,6 +42,12 @@ QL_INLINE void rotate_in_subgroups(Matrix<N>& u, const Matrix<N>& target, const 
   });
 }
 
+/// One round of the best rotations.
+template <class N>
+QL_INLINE void climb(Matrix<N>& u, const Matrix<N>& target) {
+  rotate_in_subgroups(u, target, [](int, const Su2<N>& best, const N&) { return best; });
+}
+
 /// The unitary factor of V, over the cube root of its determinant that is nearest to 1.
 template <class N>
 QL_INLINE Matrix<N> special_unitary_factor(const Matrix<N>& v) {
@@ -66,7 +72,7 @@ QL_INLINE Matrix<N> maximise_trace(Matrix<N> u, const Matrix<N>& v) {
   for (int sweep = 0; sweep < max_sweeps; ++sweep) {
     if (!any(change > 1e-29)) break;
     Matrix<N> next = u;
-    rotate_in_subgroups(next, v, [](int, const Su2<N>& best, const N&) { return best; });
+    climb(next, v);
     next = where(change > 1e-29, next, u);
     change = norm2(next - u);
     u = next;

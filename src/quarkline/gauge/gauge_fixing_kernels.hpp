@@ -35,16 +35,12 @@ struct RelaxGauge : InDouble {
   QL_INLINE void operator()(F64, const Site& site) const {
     using N = NumberOf<Site>;
     const auto around = functional.surroundings(site);
-    auto g = functional.g(site, 0);
-    // This is best^omega for small angles, and never turns so far as to lower the functional.
-    rotate_in_subgroups(g, around, [&](int, const Su2<N>& best, const N&) {
-      const N cosine = larger(best.a.re, N{});
-      const N stretch = 1 + (omega - 1) * cosine * cosine;
-      const Su2<N> far{{best.a.re, stretch * best.a.im}, stretch * best.b};
-      const N unit = 1 / square_root(norm2(far.a) + norm2(far.b));
-      return Su2<N>{unit * far.a, unit * far.b};
-    });
-    store<Links>(functional.g.field, site, 0, reunitarised(g));
+    const auto g = functional.g(site, 0);
+    // Overrelaxing each subgroup by itself, or after one round only, overshoots where they overlap.
+    auto best = g;
+    QL_ROLLED
+    for (int round = 0; round < 2; ++round) climb(best, around);
+    store<Links>(functional.g.field, site, 0, reunitarised(g + broadcast<N>(omega) * (best - g)));
   }
 };
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "quarkline/gauge/paths.hpp"
-#include "quarkline/lattice/site_values.hpp"
+#include "quarkline/lattice/slice_sums.hpp"
 
 namespace quarkline {
 
@@ -54,7 +54,7 @@ struct FieldStrength : InDouble {
 /// The spatial and the temporal energy density, and 4 pi^2 times the density of the charge.
 struct CloverDensities : InDouble {
   FieldView strength;
-  SiteValuesView densities;
+  SliceSumsView densities;
   bool traceless;
 
   template <class Site>
@@ -84,7 +84,7 @@ struct CloverDensities : InDouble {
 /// The real and the imaginary part of the trace.
 struct SiteTraces : InDouble {
   FieldView matrices;
-  SiteValuesView traces;
+  SliceSumsView traces;
 
   template <class Site>
   QL_INLINE void operator()(F64, const Site& site) const {

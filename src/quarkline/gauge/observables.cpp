@@ -42,10 +42,10 @@ Field field_strength(const GaugeField& links) {
 
 CloverObservables clover_observables(const GaugeField& links, Trace trace) {
   const Field strength = field_strength(links);
-  const SiteValues densities(links, 3);
+  const SliceSums densities(links, 3);
   launch(links.slice(0),
          CloverDensities{{}, strength.view(), densities.view(), trace == Trace::removed});
-  const std::vector<double> sums = densities.sums_by_time_slice();
+  const std::vector<double> sums = densities.read();
 
   const auto sites = static_cast<double>(volume(links.lattice().extents()));
   const int slices = links.lattice().extents()[time_direction];

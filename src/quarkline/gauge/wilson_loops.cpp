@@ -31,9 +31,9 @@ class LoopMeter {
   std::vector<std::complex<double>> by_time_slice(const Path& path) {
     require_closed(path, extents_);
     const Field loops = border_.crop(follow_path(border_, links_, path));
-    const SiteValues traces(loops, 2);
+    const SliceSums traces(loops, 2);
     launch(loops, SiteTraces{{}, loops.view(), traces.view()});
-    const std::vector<double> sums = traces.sums_by_time_slice();
+    const std::vector<double> sums = traces.read();
     const int slices = extents_[time_direction];
     const double count = 3.0 * static_cast<double>(volume(extents_)) / slices;
     std::vector<std::complex<double>> means(slices);

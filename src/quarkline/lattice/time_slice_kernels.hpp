@@ -1,6 +1,6 @@
 #pragma once
 
-#include "quarkline/lattice/site_values.hpp"
+#include "quarkline/lattice/slice_sums.hpp"
 
 namespace quarkline {
 
@@ -8,7 +8,7 @@ namespace quarkline {
 struct SiteNorms {
   FormatChoice format;
   FieldView field;
-  SiteValuesView norms;
+  SliceSumsView norms;
 
   void select_variant(const auto& body) const { format.in_double(body); }
 

@@ -7,7 +7,7 @@
 
 namespace quarkline {
 
-SiteValues::SiteValues(const Field& field, int lists)
+SliceSums::SliceSums(const Field& field, int lists)
     : lattice_(field.lattice()),
       lists_(lists),
       values_(field.context().queue(),
@@ -17,7 +17,7 @@ SiteValues::SiteValues(const Field& field, int lists)
   }
 }
 
-std::vector<double> SiteValues::sums_by_time_slice() const {
+std::vector<double> SliceSums::read() const {
   const Geometry& geometry = lattice_.geometry();
   const Queue& queue = lattice_.context().queue();
   const int slices = geometry.local_extents()[time_direction];
@@ -43,11 +43,11 @@ std::vector<double> SiteValues::sums_by_time_slice() const {
 
 std::vector<double> norm2_by_time_slice(const Field& field) {
   const Field flat = field.flat();
-  const SiteValues norms(flat, flat.columns());
+  const SliceSums norms(flat, flat.columns());
   launch(flat, SiteNorms{format_of(flat), flat.view(), norms.view()});
   const std::size_t extent = field.lattice().extents()[time_direction];
   std::vector<double> totals(field.columns() * extent);
-  for (std::size_t i = 0; const double norm : norms.sums_by_time_slice()) {
+  for (std::size_t i = 0; const double norm : norms.read()) {
     totals[i / extent / field.layers() * extent + i % extent] += norm;
     ++i;
   }

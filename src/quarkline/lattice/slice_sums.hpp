@@ -8,7 +8,7 @@
 namespace quarkline {
 
 /// Where a kernel leaves numbers for each site, indexed [list][t][z][y][x].
-struct SiteValuesView {
+struct SliceSumsView {
   std::byte* data;
   std::size_t list_bytes;
 
@@ -22,13 +22,13 @@ struct SiteValuesView {
 
 /// Lists of one number for each site of a field's lattice, to be summed over time slices. Sites
 /// that the field does not cover count as zero.
-class SiteValues {
+class SliceSums {
  public:
-  SiteValues(const Field& field, int lists);
+  SliceSums(const Field& field, int lists);
 
-  [[nodiscard]] SiteValuesView view() const { return {values_.data(), values_.size() / lists_}; }
+  [[nodiscard]] SliceSumsView view() const { return {values_.data(), values_.size() / lists_}; }
   /// Over all ranks, indexed [list][t].
-  [[nodiscard]] std::vector<double> sums_by_time_slice() const;
+  [[nodiscard]] std::vector<double> read() const;
 
  private:
   Lattice lattice_;
