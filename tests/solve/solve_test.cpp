@@ -1,53 +1,14 @@
-#include "quarkline/solve/solve.hpp"
-
-#include "quarkline/dirac/actions.hpp"
-#include "quarkline/gauge/heatbath.hpp"
-#include "quarkline/lattice/noise.hpp"
 #include "quarkline/measure/mesons.hpp"
 #include "quarkline/measure/sources.hpp"
-#include "support/fields.hpp"
+#include "solve/fixture.hpp"
 
 namespace quarkline {
 namespace {
 
-constexpr Coordinates extents{4, 4, 8, 8};
-constexpr BoundaryPhases periodic{1.0, 1.0, 1.0, 1.0};
-constexpr std::array all_solvers{Solver::automatic, Solver::cg, Solver::bicgstab};
-
-GaugeField thermalised(const Context& context, std::uint64_t seed) {
-  GaugeField links(Lattice(context, extents));
-  heatbath(links, {.sweeps = 5, .overrelaxations = 1, .seed = seed});
-  return links;
-}
-
-std::vector<Dirac> operators(const GaugeField& links) {
-  return {clover(links, {.mass = 0, .csw = 1.5}), hisq(links, {.mass = 0.05})};
-}
-
-/// Checks the report against a residual of the test's own.
-void expect_solved(const LinearOperator& op, const Field& source, const Solution& solution) {
-  for (int c = 0; c < source.columns(); ++c) {
-    const ColumnReport& column = solution.report.columns.at(c);
-    const double residual = relative_difference(op(solution.field.slice(c)), source.slice(c));
-    EXPECT_EQ(name(column.status), "converged") << "column " << c;
-    EXPECT_LE(residual, 1e-10) << "column " << c;
-    EXPECT_NEAR(column.true_residual, residual, 1e-6 * residual) << "column " << c;
-  }
-}
-
-class Solve : public testing::Test {
- protected:
-  Field noise(const LinearOperator& op, int columns = 1) const {
-    return gaussian_noise(links.lattice(), op.shape(Precision::f64, columns), 9);
-  }
-
-  const GaugeField links = thermalised(test_context(), 1);
-};
-
 TEST_F(Solve, EverySolverAndInnerPrecisionReachesTheTolerance) {
   for (const Dirac& dirac : operators(links)) {
     const Field source = noise(dirac, 2);
-    for (const Solver solver : all_solvers) {
+    for (const Solver solver : {Solver::automatic, Solver::cg, Solver::bicgstab}) {
       for (const Precision precision : all_precisions) {
         SCOPED_TRACE(testing::Message() << source.description() << name(solver) << name(precision));
         const Solution solution =
@@ -142,7 +103,7 @@ TEST_F(Solve, AnIterationLimitIsReportedWithTheTrueResidual) {
 
 TEST_F(Solve, AnUnreachableToleranceStagnatesNearTheRoundingLimit) {
   for (const Dirac& dirac : operators(links)) {
-    for (const Solver solver : all_solvers) {
+    for (const Solver solver : {Solver::automatic, Solver::cg, Solver::bicgstab}) {
       const SolveReport report =
           solve(dirac, noise(dirac), {.tolerance = 1e-25, .solver = solver}).report;
       EXPECT_EQ(name(report.columns[0].status), "stagnated") << name(solver);

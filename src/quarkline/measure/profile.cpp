@@ -2,8 +2,8 @@
 
 #include <numbers>
 
+#include "quarkline/lattice/device_table.hpp"
 #include "quarkline/lattice/launch.hpp"
-#include "quarkline/measure/device_table.hpp"
 #include "quarkline/measure/source_kernels.hpp"
 
 namespace quarkline {

@@ -5,12 +5,12 @@
 #include <cmath>
 
 #include "quarkline/gauge/transport.hpp"
+#include "quarkline/lattice/device_table.hpp"
 #include "quarkline/lattice/halo_plan.hpp"
 #include "quarkline/lattice/launch.hpp"
 #include "quarkline/lattice/time_slices.hpp"
 #include "quarkline/lattice/traversal.hpp"
 #include "quarkline/measure/arguments.hpp"
-#include "quarkline/measure/device_table.hpp"
 #include "quarkline/measure/profile.hpp"
 #include "quarkline/measure/quark_smearing_kernels.hpp"
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "quarkline/lattice/device_table.hpp"
 #include "quarkline/measure/arguments.hpp"
-#include "quarkline/measure/device_table.hpp"
 #include "quarkline/measure/fourier_step.hpp"
 #include "quarkline/measure/profile.hpp"
 

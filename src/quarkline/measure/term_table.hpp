@@ -3,7 +3,7 @@
 #include <bit>
 #include <vector>
 
-#include "quarkline/measure/device_table.hpp"
+#include "quarkline/lattice/device_table.hpp"
 #include "quarkline/measure/spin_matrix.hpp"
 #include "quarkline/measure/terms.hpp"
 

@@ -1,4 +1,13 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
+
 quarkline_layer(solve
-  SOURCES bicgstab.cpp cg.cpp far_slices.cpp krylov.cpp reliable.cpp report.cpp solve.cpp system.cpp
-  KERNELS compile_kernels.hpp
-  USES dirac)
+  SOURCES batches.cpp bicgstab.cpp bicgstab_l.cpp cg.cpp deflation.cpp dense.cpp far_slices.cpp
+          gcr.cpp history.cpp inverse.cpp krylov.cpp multi_shift.cpp multi_shift_cg.cpp
+          orthonormalise.cpp reliable.cpp report.cpp shifted.cpp solve.cpp system.cpp
+          eigen/chebyshev.cpp eigen/eigen.cpp eigen/krylov_schur.cpp eigen/search.cpp
+          eigen/window.cpp
+  KERNELS compile_bicgstab_l.hpp compile_kernels.hpp
+  USES dirac
+  LIBRARIES Eigen3::Eigen)
+# Eigen is slow to compile, and so is kept from the rest.
+set_source_files_properties(dense.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -34,12 +34,12 @@ std::vector<double> relative_residuals(std::span<const double> residual2,
 /// The time slices of a batch that are not yet resolved.
 struct Survey {
   std::vector<double> unresolved;  ///< 1 or 0, indexed [column][t].
-  double worst = 0;                ///< The largest relative residual of a slice.
+  double worst = 0;  ///< The largest relative residual of a slice, in tolerances of its column.
 };
 
 /// Looks only at the columns that have converged.
-Survey survey(const Field& r, const Field& x, std::span<const double> source, double tolerance,
-              const SolveReport& report) {
+Survey survey(const Field& r, const Field& x, std::span<const double> source,
+              std::span<const double> tolerances, const SolveReport& report) {
   const std::size_t slices = x.lattice().extents()[time_direction];
   const std::vector<double> residual2 = norm2_by_time_slice(r);
   const std::vector<double> solution2 = norm2_by_time_slice(x);
@@ -51,8 +51,9 @@ Survey survey(const Field& r, const Field& x, std::span<const double> source, do
     };
     for (std::size_t i = c * slices; const double relative : relative_residuals(
                                          of_column(residual2), of_column(solution2), source[c])) {
-      result.unresolved[i++] = relative > tolerance ? 1 : 0;
-      result.worst = std::max(result.worst, relative);
+      const double excess = relative / std::max(tolerances[c], rounding);
+      result.unresolved[i++] = excess > 1 ? 1 : 0;
+      result.worst = std::max(result.worst, excess);
     }
   }
   return result;
@@ -60,40 +61,41 @@ Survey survey(const Field& r, const Field& x, std::span<const double> source, do
 
 /// Adds a further solve to the report, given the norms of the residual after it.
 void add_round(SolveReport& report, const SolveReport& round, std::span<const double> residual,
-               std::span<const double> source, double tolerance) {
+               std::span<const double> source, std::span<const double> tolerances) {
   add_totals(report, round);
   for (std::size_t c = 0; c < source.size(); ++c) {
     ColumnReport& column = report.columns[c];
     if (round.columns[c].iterations == 0 && round.columns[c].status == Status::converged) continue;
     column.iterations += round.columns[c].iterations;
     column.true_residual = residual[c] / source[c];
-    column.status = column.true_residual <= tolerance ? round.columns[c].status : Status::stagnated;
+    column.status =
+        column.true_residual <= tolerances[c] ? round.columns[c].status : Status::stagnated;
   }
 }
 
 }  // namespace
 
-void resolve_far_slices(const System& system, Field& x, const Field& b, const SolveOptions& options,
+void resolve_far_slices(const System& system, Field& x, const Field& b,
+                        std::span<const double> tolerances, const SolveOptions& options,
                         SolveReport& report) {
   const std::vector<double> source = norms(b);
-  const double tolerance = std::max(options.tolerance, rounding);
   Field r = system.residual(x, b);
-  Survey slices = survey(r, x, source, tolerance, report);
-  if (slices.worst <= alarming * tolerance) return;
+  Survey slices = survey(r, x, source, tolerances, report);
+  if (slices.worst <= alarming) return;
 
-  for (int round = 0; slices.worst > tolerance; ++round) {
+  for (int round = 0; slices.worst > 1; ++round) {
     scale_time_slices(r, slices.unresolved);
     SolveOptions next = options;
-    next.tolerance = std::max(0.1 * tolerance / slices.worst, 1e-10);
+    const std::vector falls(b.columns(), std::max(0.1 / slices.worst, 1e-10));
     // With no iterations left, the columns that are not resolved get a status that says so.
     next.max_iterations =
         round < most_rounds ? std::max(options.max_iterations - report.iterations(), 0) : 0;
     Field correction(x.lattice(), x.shape());
-    const SolveReport extra = system.solve(correction, r, next);
+    const SolveReport extra = system.solve(correction, r, falls, next);
     axpby(1, correction, 1, x);
     r = system.residual(x, b);
-    add_round(report, extra, norms(r), source, options.tolerance);
-    slices = survey(r, x, source, tolerance, report);
+    add_round(report, extra, norms(r), source, tolerances);
+    slices = survey(r, x, source, tolerances, report);
   }
 }
 

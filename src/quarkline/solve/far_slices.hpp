@@ -8,7 +8,8 @@ namespace quarkline {
 /// nothing about time slices far from the source. Where a converged column has a slice whose
 /// residual is large beside its solution, this solves again for the residual of such slices alone,
 /// until none is left. Each round reaches about ten orders of magnitude further.
-void resolve_far_slices(const System& system, Field& x, const Field& b, const SolveOptions& options,
+void resolve_far_slices(const System& system, Field& x, const Field& b,
+                        std::span<const double> tolerances, const SolveOptions& options,
                         SolveReport& report);
 
 }  // namespace quarkline

@@ -14,19 +14,24 @@ constexpr int iterations_per_graph = 4;
 
 }  // namespace
 
-Krylov::Krylov(const LinearOperator& op, Precision precision, int columns)
+Krylov::Krylov(const LinearOperator& op, Precision precision, int columns, int period)
     : op_(op),
       columns_(columns),
+      period_(period),
       r_(Field::uninitialised(op.lattice(), op.shape(precision, columns))),
       p_(new_vector()),
       ap_(new_vector()),
       of_r_(new_sums()),
       of_ap_(new_sums()),
-      x_(op.lattice(), op.shape(precision == Precision::f16 ? Precision::f32 : precision, columns)),
+      x_(op.lattice(), op.shape(solution_precision(precision), columns)),
       notes_(op.lattice().context().queue(), columns * sizeof(StepNotes)),
       scales_(columns) {}
 
 double Krylov::scale_for(double norm) { return std::ldexp(working_norm, -std::ilogb(norm)); }
+
+Precision Krylov::solution_precision(Precision precision) {
+  return precision == Precision::f16 ? Precision::f32 : precision;
+}
 
 Field Krylov::new_vector() const { return Field::uninitialised(r_.lattice(), r_.shape()); }
 
@@ -44,6 +49,7 @@ KrylovState Krylov::state() const {
 }
 
 void Krylov::load_residual(const Field& residual, std::span<const double> norms) {
+  step_ = 0;
   std::ranges::transform(norms, scales_.begin(), scale_for);
   Field r = active(r_);
   axpby_mixed(Coefficients(scales_.begin(), scales_.end()), residual, Coefficients(columns_), r);
@@ -57,21 +63,27 @@ void Krylov::restart(const Field& residual, std::span<const double> norms) {
   adopt_residual();
 }
 
+void Krylov::take_step() {
+  iterate();
+  step_ = (step_ + 1) % period_;
+}
+
 std::vector<double> Krylov::advance(int iterations) {
+  const int per_graph = (iterations_per_graph + period_ - 1) / period_ * period_;
   while (iterations > 0) {
-    if (!has_run_ || !op_.traits().replayable || iterations < iterations_per_graph) {
-      iterate();
+    if (!has_run_ || !replayable() || step_ != 0 || iterations < per_graph) {
+      take_step();
       has_run_ = true;
       --iterations;
       continue;
     }
     if (!replay_) {
-      replay_ = r_.context().queue().capture([this] {
-        for (int i = 0; i < iterations_per_graph; ++i) iterate();
+      replay_ = r_.context().queue().capture([this, per_graph] {
+        for (int i = 0; i < per_graph; ++i) take_step();
       });
     }
     replay_();
-    iterations -= iterations_per_graph;
+    iterations -= per_graph;
   }
   const std::vector<double> sums = of_r_.read();
   std::vector<double> norms(columns_);
@@ -100,7 +112,7 @@ std::vector<double> Krylov::replace_residual(const Field& residual, std::span<co
   std::vector<double> drifts = quarkline::norms(difference);
   for (int c = 0; c < columns_; ++c) drifts[c] /= scales_[c];
 
-  // Both methods end an iteration with p = r + ..., so p takes the same correction as r.
+  // CG and BiCGStab end an iteration with p = r + ..., so p takes the same correction as r.
   Field p = active(p_);
   axpby(rescale, difference, rescale, p);
   load_residual(residual, norms);
@@ -116,6 +128,10 @@ void Krylov::drop(int column) {
   }
   scales_[column] = scales_[last];
   scales_.pop_back();
+  forget_graph();
+}
+
+void Krylov::forget_graph() {
   has_run_ = false;
   replay_ = nullptr;
 }

@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "quarkline/dirac/linear_operator.hpp"
+#include "quarkline/solve/solve.hpp"
 
 namespace quarkline {
 
@@ -14,7 +14,8 @@ struct KrylovState;
 /// fixed norm, so that no source is too large or too small for 16 bits; callers never see that.
 class Krylov {
  public:
-  Krylov(const LinearOperator& op, Precision precision, int columns);
+  /// A method whose iterations are not all alike goes through cycles of `period` of them.
+  Krylov(const LinearOperator& op, Precision precision, int columns, int period = 1);
   Krylov(const Krylov&) = delete;
   Krylov& operator=(const Krylov&) = delete;
   virtual ~Krylov() = default;
@@ -29,6 +30,10 @@ class Krylov {
   std::vector<double> replace_residual(const Field& residual, std::span<const double> norms);
   /// Drops a column by moving the last into its place. replace_residual() or restart() must follow.
   void drop(int column);
+  /// For an operator that differs from column to column, after drop().
+  void use(const LinearOperator& op) { op_ = op; }
+  /// Iterations are run in multiples of this, unless they are the last.
+  [[nodiscard]] virtual int shortest_run() const { return 2; }
 
  protected:
   /// Columns are scaled by a power of two to between this norm and twice it: a point source then
@@ -36,6 +41,8 @@ class Krylov {
   /// room to grow in 16 bits, and a source spread over 10^9 numbers still has room to shrink.
   static constexpr double working_norm = 64;
   static double scale_for(double norm);
+  /// Solutions are summed in the arithmetic's precision.
+  static Precision solution_precision(Precision precision);
 
   /// Called on a restart, with the new r in place.
   virtual void begin() {}
@@ -45,6 +52,9 @@ class Krylov {
   virtual void iterate() = 0;
   /// Brings the sums, and p if need be, in line with a new r.
   virtual void adopt_residual() = 0;
+  [[nodiscard]] virtual bool replayable() const { return op_.traits().replayable; }
+  /// To call when iterate() is going to queue other work than before.
+  void forget_graph();
 
   [[nodiscard]] Field active(const Field& field) const { return field.slice(0, columns_); }
   [[nodiscard]] Field new_vector() const;
@@ -53,6 +63,8 @@ class Krylov {
 
   LinearOperator op_;
   int columns_;
+  int period_;
+  int step_ = 0;  ///< Within the cycle. A new residual starts a new cycle.
   Field r_;
   Field p_;
   Field ap_;
@@ -61,6 +73,7 @@ class Krylov {
 
  private:
   void load_residual(const Field& residual, std::span<const double> norms);
+  void take_step();
 
   Field x_;
   Buffer notes_;
@@ -71,5 +84,10 @@ class Krylov {
 
 std::unique_ptr<Krylov> make_cg(const LinearOperator& op, Precision precision, int columns);
 std::unique_ptr<Krylov> make_bicgstab(const LinearOperator& op, Precision precision, int columns);
+std::unique_ptr<Krylov> make_bicgstab_l(const LinearOperator& op, Precision precision, int columns,
+                                        int degree);
+std::unique_ptr<Krylov> make_gcr(const LinearOperator& op, Precision precision, int columns,
+                                 int basis_size,
+                                 const std::optional<LinearOperator>& preconditioner);
 
 }  // namespace quarkline

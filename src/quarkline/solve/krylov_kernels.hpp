@@ -20,7 +20,7 @@ struct StepNotes {
   double previous_norm;
 };
 
-/// The fields and sums that both methods have.
+/// The fields and sums that all methods have.
 struct KrylovState {
   FormatChoice format;
   FieldView x;
@@ -59,17 +59,23 @@ struct CgResidual : KrylovState {
   }
 };
 
-/// x += alpha p, and p = r + beta p. Polak and Ribiere's beta copes best with rounding.
-struct CgDirection : KrylovState {
+/// What follows a CgResidual.
+struct CgState : KrylovState {
+  /// Polak and Ribiere's form copes best with rounding.
+  [[nodiscard]] QL_INLINE double beta(int c) const {
+    const double change = of_r[c].norm - of_r[c].product.re;
+    return (change > 0 ? change : of_r[c].norm) * reciprocal_or_zero(notes[c].previous_norm);
+  }
+};
+
+/// x += alpha p, and p = r + beta p.
+struct CgDirection : CgState {
   template <class F, class Site>
   QL_INLINE void operator()(F, const Site& site) const {
     using N = NumberOf<Site>;
     const int c = site.column;
-    const double change = of_r[c].norm - of_r[c].product.re;
-    const double beta =
-        (change > 0 ? change : of_r[c].norm) * reciprocal_or_zero(notes[c].previous_norm);
     const auto old = load<F>(p, site, c);
-    const auto direction = load<F>(r, site, c) + broadcast<N>(beta) * old;
+    const auto direction = load<F>(r, site, c) + broadcast<N>(beta(c)) * old;
     store<Solution<F>>(x, site, c,
                        load<Solution<F>>(x, site, c) + broadcast<N>(notes[c].alpha.re) * old);
     store<F>(p, site, c, direction);

@@ -5,7 +5,9 @@
 #include <ranges>
 #include <utility>
 
+#include "quarkline/solve/deflation.hpp"
 #include "quarkline/solve/krylov.hpp"
+#include "quarkline/solve/shifted.hpp"
 
 namespace quarkline {
 namespace {
@@ -19,14 +21,15 @@ constexpr int most_iterations_unwatched = 32;
 constexpr double costly_drift = 0.5;
 constexpr double hopeless_drift = 0.9;
 constexpr int most_setbacks = 4;
-/// BiCGStab may wander for ever; CG on a regular operator always gets there.
-constexpr int bicgstab_patience = 1000;
+/// Other methods may wander for ever; CG on a regular operator always gets there.
+constexpr int patience = 1000;
 constexpr double divergence = 1e8;
 /// CG in double precision gets below this, relative to the source, unless the operator is singular.
 constexpr double regular_residual = 1e-6;
 
 struct Column {
   int index = 0;  // In the caller's batch.
+  double shift = 0;
   double target = 0;
   double first = 0;     // The norms of the true residual at the start,
   double current = 0;   // at the last update,
@@ -40,7 +43,8 @@ struct Column {
   [[nodiscard]] double threshold() const { return std::max(target, update_after_fall * peak); }
 };
 
-Precision cheapest_precision(const Context& context) {
+Precision cheapest_precision(const Context& context, Solver solver) {
+  if (solver == Solver::bicgstab_l) return Precision::f32;
   const Device& device = context.device();
   const bool emulated =
       device.backend() == Backend::cpu && device.instruction_set() == InstructionSet::baseline;
@@ -49,18 +53,35 @@ Precision cheapest_precision(const Context& context) {
   return slow_halves[0] > 0 ? Precision::f32 : Precision::f16;
 }
 
+std::unique_ptr<Krylov> make_krylov(const LinearOperator& op, Precision precision, int columns,
+                                    const SolveOptions& options) {
+  switch (options.solver) {
+    case Solver::bicgstab:
+      return make_bicgstab(op, precision, columns);
+    case Solver::bicgstab_l:
+      return make_bicgstab_l(op, precision, columns, options.degree);
+    case Solver::gcr:
+      return make_gcr(op, precision, columns, options.basis_size, options.preconditioner);
+    default:
+      return make_cg(op, precision, columns);
+  }
+}
+
 class ReliableSolver {
  public:
   ReliableSolver(const LinearOperator& op, Field& x, Field& b, const SolveOptions& options)
-      : op_(op), options_(options), x_(x), b_(b), r_(b.copy()) {
+      : unshifted_(op), op_(op), options_(options), x_(x), b_(b), r_(b.copy()) {
     report_.columns.resize(b.columns());
     report_.solver = options.solver;
-    report_.inner_precision = options.inner_precision.value_or(cheapest_precision(b.context()));
+    report_.inner_precision =
+        options.inner_precision.value_or(cheapest_precision(b.context(), options.solver));
+    if (options.deflation != nullptr) deflation_.emplace(op, *options.deflation);
   }
 
-  SolveReport run(std::span<const double> targets) {
+  SolveReport run(std::span<const double> targets, std::span<const double> shifts) {
     for (int c = 0; const double norm : norms(b_)) {
       columns_.push_back({.index = c,
+                          .shift = shifts.empty() ? 0 : shifts[c],
                           .target = targets[c],
                           .first = norm,
                           .current = norm,
@@ -68,17 +89,19 @@ class ReliableSolver {
                           .iterated = norm});
       ++c;
     }
+    op_ = shifted(unshifted_, shifts);
     retire_finished();
+    deflate();
     while (!columns_.empty()) {
       if (!krylov_) {
-        const auto make = options_.solver == Solver::cg ? make_cg : make_bicgstab;
-        krylov_ = make(op_, report_.inner_precision, count());
+        krylov_ = make_krylov(op_, report_.inner_precision, count(), options_);
         krylov_->restart(active(r_), each(&Column::current));
       }
       const int last_update = iterations_;
       iterate_until_update_is_due();
       recompute_residual();
       retire_finished();
+      deflate();
       if (!columns_.empty())
         go_on_from_true_residual(iterations_ - last_update >= update_after_iterations);
     }
@@ -106,7 +129,9 @@ class ReliableSolver {
       const double margin = column.threshold() > column.target ? 1.3 : 0.7;
       if (!column.due) run = std::min(run, margin * iterations_ * fall_to_come / fall_so_far);
     }
-    const int whole = run >= 4 ? static_cast<int>(run) / 4 * 4 : 2;
+    const int shortest = krylov_->shortest_run();
+    const int whole =
+        std::max(static_cast<int>(std::max(run, 0.0)) / 4 * 4 / shortest, 1) * shortest;
     return std::min(whole, options_.max_iterations - iterations_);
   }
 
@@ -138,14 +163,28 @@ class ReliableSolver {
     }
   }
 
+  /// Recomputes r, and returns its norms.
+  std::vector<double> true_residual() {
+    Field r = active(r_);
+    op_.apply(r, active(x_));
+    axpby(1, active(b_), -1, r);
+    return norms(r);
+  }
+
+  /// Rounding and inexact modes keep feeding the low modes, so this is done at every update.
+  void deflate() {
+    if (!deflation_ || columns_.empty()) return;
+    Field x = active(x_);
+    deflation_->correct(x, active(r_), each(&Column::shift));
+    for (int c = 0; const double norm : true_residual()) columns_[c++].current = norm;
+    retire_finished();
+  }
+
   void recompute_residual() {
     Field x = active(x_);
-    Field r = active(r_);
     krylov_->hand_over(x, each(&Column::iterated));
-    op_.apply(r, x);
-    axpby(1, active(b_), -1, r);
     ++report_.reliable_updates;
-    for (int c = 0; const double norm : norms(r)) {
+    for (int c = 0; const double norm : true_residual()) {
       Column& column = columns_[c++];
       const double before = std::exchange(column.current, norm);
       if (column.current < column.best / 2) {
@@ -164,7 +203,7 @@ class ReliableSolver {
   }
 
   [[nodiscard]] bool wanders(const Column& column) const {
-    return options_.solver == Solver::bicgstab && iterations_ - column.best_at > bicgstab_patience;
+    return options_.solver != Solver::cg && iterations_ - column.best_at > patience;
   }
 
   [[nodiscard]] std::optional<Status> verdict(const Column& column) const {
@@ -181,6 +220,7 @@ class ReliableSolver {
   }
 
   void retire_finished() {
+    const int before = count();
     for (int c = count() - 1; c >= 0; --c) {
       const Column& column = columns_[c];
       const std::optional<Status> status = verdict(column);
@@ -192,6 +232,9 @@ class ReliableSolver {
       }
       drop(c);
     }
+    if (count() == before) return;
+    op_ = shifted(unshifted_, each(&Column::shift));
+    if (krylov_) krylov_->use(op_);
   }
 
   /// Keeps the active columns together at the front of every field.
@@ -241,11 +284,13 @@ class ReliableSolver {
     }
   }
 
-  const LinearOperator& op_;
+  const LinearOperator& unshifted_;
+  LinearOperator op_;
   const SolveOptions& options_;
   Field& x_;
   Field& b_;
   Field r_;
+  std::optional<Deflation> deflation_;
   std::unique_ptr<Krylov> krylov_;
   std::vector<Column> columns_;
   std::vector<std::pair<int, int>> swaps_;
@@ -256,8 +301,9 @@ class ReliableSolver {
 }  // namespace
 
 SolveReport solve_reliably(const LinearOperator& op, Field& x, Field& b,
-                           std::span<const double> targets, const SolveOptions& options) {
-  return ReliableSolver(op, x, b, options).run(targets);
+                           std::span<const double> targets, const SolveOptions& options,
+                           std::span<const double> shifts) {
+  return ReliableSolver(op, x, b, options).run(targets, shifts);
 }
 
 }  // namespace quarkline

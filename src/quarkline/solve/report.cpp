@@ -6,7 +6,8 @@
 namespace quarkline {
 
 std::string_view name(Solver solver) {
-  return std::array{"auto", "cg", "bicgstab"}.at(static_cast<std::size_t>(solver));
+  return std::array{"auto", "cg", "bicgstab", "bicgstab-l", "gcr"}.at(
+      static_cast<std::size_t>(solver));
 }
 
 std::string_view name(Status status) {

@@ -13,7 +13,11 @@ enum class Solver : std::uint8_t {
   automatic,  ///< CG for a positive operator; otherwise BiCGStab, then CG if that fails.
   cg,         ///< On the normal equations, unless the operator is positive.
   bicgstab,
+  bicgstab_l,
+  gcr,  ///< Flexible and restarted.
 };
+inline constexpr std::array all_solvers{Solver::automatic, Solver::cg, Solver::bicgstab,
+                                        Solver::bicgstab_l, Solver::gcr};
 
 enum class Status : std::uint8_t {
   converged,
@@ -26,12 +30,25 @@ enum class Status : std::uint8_t {
 std::string_view name(Solver solver);
 std::string_view name(Status status);
 
+template <class Value>
+struct Spectrum;
+
 struct SolveOptions {
+  static constexpr int max_degree = 8;
+  static constexpr int max_basis_size = 256;
+
   double tolerance = 1e-10;  ///< On |b - M x| / |b| in double precision, for every column.
   Solver solver = Solver::automatic;
   int max_iterations = 100000;
   /// The precision of the iterations. By default it starts low and climbs when it has to.
   std::optional<Precision> inner_precision;
+  int degree = 4;       ///< The l of BiCGStab(l).
+  int basis_size = 16;  ///< The most directions that GCR keeps before it restarts.
+  /// Any approximate inverse, for GCR, which `automatic` then means. For a Dirac operator it is one
+  /// of M on all sites, or one of schur() on even sites.
+  std::optional<LinearOperator> preconditioner;
+  /// Low modes of cg_operator(), for CG, which `automatic` then means. They are not copied.
+  const Spectrum<double>* deflation = nullptr;
 };
 
 struct ColumnReport {
@@ -68,5 +85,18 @@ struct Solution {
 /// The same for any operator, such as a Schur complement.
 [[nodiscard]] Solution solve(const LinearOperator& op, const Field& source,
                              const SolveOptions& options = {}, Caller caller = Caller::current());
+
+/// The same from a guess of any precision. Its columns that are worse than zero are left out.
+[[nodiscard]] Solution solve_from(const Dirac& dirac, const Field& source, const Field& guess,
+                                  const SolveOptions& options = {},
+                                  Caller caller = Caller::current());
+[[nodiscard]] Solution solve_from(const LinearOperator& op, const Field& source, const Field& guess,
+                                  const SolveOptions& options = {},
+                                  Caller caller = Caller::current());
+
+/// What CG iterates on to solve with A: A itself if it is positive, and otherwise A A^+.
+LinearOperator cg_operator(const LinearOperator& op);
+/// The same for the even-odd form of a Dirac operator, if it has one.
+LinearOperator cg_operator(const Dirac& dirac);
 
 }  // namespace quarkline

@@ -1,23 +1,33 @@
 #include "quarkline/solve/system.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
 
 #include "quarkline/solve/reliable.hpp"
+#include "quarkline/solve/shifted.hpp"
 
 namespace quarkline {
 namespace {
 
+using Weights = std::vector<std::complex<double>>;
+
+Solver solver_for(const LinearOperator& op, const SolveOptions& options) {
+  if (options.solver != Solver::automatic) return options.solver;
+  if (options.preconditioner) return Solver::gcr;
+  return op.traits().positive || options.deflation != nullptr ? Solver::cg : Solver::bicgstab;
+}
+
 /// CG needs a positive operator, so on any other it solves A A^+ y = b for x = A^+ y. The residual
 /// of that system is the residual of A x = b.
 SolveReport iterate(const LinearOperator& op, Field& x, Field b, std::span<const double> targets,
-                    SolveOptions options) {
-  const bool positive = op.traits().positive;
-  if (options.solver == Solver::automatic)
-    options.solver = positive ? Solver::cg : Solver::bicgstab;
-  if (options.solver != Solver::cg || positive) return solve_reliably(op, x, b, targets, options);
+                    SolveOptions options, std::span<const double> shifts = {}) {
+  options.solver = solver_for(op, options);
+  if (options.solver != Solver::cg || op.traits().positive)
+    return solve_reliably(op, x, b, targets, options, shifts);
   Field y(x.lattice(), x.shape());
-  SolveReport report = solve_reliably(normal(adjoint(op)), y, b, targets, options);
+  SolveReport report = solve_reliably(cg_operator(op), y, b, targets, options);
   op.apply(x, y, Dagger::yes);
   return report;
 }
@@ -45,20 +55,40 @@ void record(ColumnReport& column, const ColumnReport& attempt, double residual, 
 
 }  // namespace
 
+LinearOperator cg_operator(const LinearOperator& op) {
+  return op.traits().positive ? op : normal(adjoint(op));
+}
+
+LinearOperator cg_operator(const Dirac& dirac) {
+  return cg_operator(dirac.reducible() ? dirac.schur() : LinearOperator(dirac));
+}
+
+System::System(const Dirac& dirac, const SolveOptions& options) : op_(dirac) {
+  const bool on_all_sites =
+      options.preconditioner && options.preconditioner->traits().sites == Sites::all;
+  if (dirac.reducible() && !on_all_sites) dirac_ = dirac;
+}
+
+System System::slice(int first_column, int count) const {
+  if (shifts_.empty()) return *this;
+  return System(op_, {shifts_.begin() + first_column, shifts_.begin() + first_column + count});
+}
+
 Field System::residual(const Field& x, const Field& b) const {
-  Field r = op_(x);
+  Field r = shifted(op_, shifts_)(x);
   axpby(1, b, -1, r);
   return r;
 }
 
 SolveReport System::attempt(Field& x, const Field& b, std::vector<double> targets,
                             const SolveOptions& options) const {
-  if (dirac_ == nullptr) return iterate(op_, x, b.copy(), targets, options);
+  if (!dirac_) return iterate(op_, x, b.copy(), targets, options, shifts_);
   for (double& target : targets) target *= std::abs(dirac_->schur_scale());
   Field even = x.on(Sites::even);
   Field reduced = dirac_->reduce(b);
   LinearOperator schur = dirac_->schur();
-  if (!schur.traits().positive && options.solver != Solver::cg) {
+  if (!schur.traits().positive && solver_for(schur, options) != Solver::cg &&
+      !options.preconditioner) {
     schur = dirac_->balanced_schur();
     balance(*dirac_, reduced, targets);
   }
@@ -67,16 +97,35 @@ SolveReport System::attempt(Field& x, const Field& b, std::vector<double> target
   return report;
 }
 
-SolveReport System::solve(Field& x, const Field& b, const SolveOptions& options) const {
+SolveReport System::attempt_from_guess(Field& x, const Field& b, const std::vector<double>& targets,
+                                       const SolveOptions& options) const {
+  Field r = residual(x, b);
+  const std::vector<double> source = norms(b);
+  Weights kept;
+  Weights dropped;
+  for (int c = 0; const double norm : norms(r)) {
+    kept.emplace_back(norm < source[c++] ? 1 : 0);
+    dropped.push_back(1.0 - kept.back());
+  }
+  axpby(dropped, b, kept, r);
+  Field correction(x.lattice(), x.shape());
+  SolveReport report = attempt(correction, r, targets, options);
+  axpby(Weights(b.columns(), 1), correction, kept, x);
+  return report;
+}
+
+SolveReport System::solve(Field& x, const Field& b, std::span<const double> tolerances,
+                          const SolveOptions& options, Start start) const {
   const std::vector<double> source = norms(b);
   std::vector<double> before = source;
   std::vector<double> targets = source;
-  for (double& target : targets) target *= 0.95 * options.tolerance;  // Leaves room for rounding.
-  std::vector<std::complex<double>> unfinished(b.columns(), 1);
+  for (int c = 0; c < b.columns(); ++c) targets[c] *= 0.95 * tolerances[c];  // Room for rounding.
+  Weights unfinished(b.columns(), 1);
 
   SolveOptions next = options;
   SolveReport report{.columns = std::vector<ColumnReport>(b.columns())};
-  SolveReport latest = attempt(x, b, targets, next);
+  SolveReport latest =
+      start == Start::zero ? attempt(x, b, targets, next) : attempt_from_guess(x, b, targets, next);
   while (true) {
     add_totals(report, latest);
     const Field r = residual(x, b);
@@ -85,7 +134,7 @@ SolveReport System::solve(Field& x, const Field& b, const SolveOptions& options)
     bool falls_back = false;
     for (int c = 0; c < b.columns(); ++c) {
       if (unfinished[c] == 0.0) continue;
-      record(report.columns[c], latest.columns[c], after[c], source[c], options.tolerance);
+      record(report.columns[c], latest.columns[c], after[c], source[c], tolerances[c]);
       const bool improving = after[c] < before[c] / 2;
       if (report.columns[c].status == Status::stagnated && (improving || can_fall_back)) {
         falls_back = falls_back || !improving;
@@ -97,14 +146,16 @@ SolveReport System::solve(Field& x, const Field& b, const SolveOptions& options)
     }
     if (std::ranges::count(unfinished, 1.0) == 0) return report;
     if (falls_back) {
-      b.context().log("BiCGStab made no more progress, so CG on the normal equations takes over");
+      b.context().log(
+          fmt::format("{} made no more progress, so CG on the normal equations takes over",
+                      next.preconditioner ? "GCR" : "BiCGStab"));
       next.solver = Solver::cg;
     }
     before = after;
     next.max_iterations = std::max(options.max_iterations - report.iterations(), 0);
     Field correction(x.lattice(), x.shape());
     latest = attempt(correction, r, targets, next);
-    axpby(unfinished, correction, std::vector<std::complex<double>>(b.columns(), 1), x);
+    axpby(unfinished, correction, Weights(b.columns(), 1), x);
   }
 }
 

@@ -1,0 +1,103 @@
+#include "quarkline/solve/batches.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "quarkline/solve/far_slices.hpp"
+
+namespace quarkline {
+namespace {
+
+/// Squares of numbers outside this range leave no room in a double.
+constexpr double largest_source = 1e100;
+
+void require_range(std::string_view what, int value, int most) {
+  if (value < 1 || value > most)
+    throw InputError(fmt::format("{} must be from 1 to {}, but is {}", what, most, value));
+}
+
+void require_solver(const SolveOptions& options, Solver solver, std::string_view what) {
+  if (options.solver == Solver::automatic || options.solver == solver) return;
+  throw InputError(
+      fmt::format("{} needs the {} solver, not {}", what, name(solver), name(options.solver)));
+}
+
+/// For each column, in double precision and on a second try.
+double work_fields(const SolveOptions& options) {
+  constexpr int common = 13;
+  if (options.solver == Solver::gcr || options.preconditioner)
+    return common + 2 * options.basis_size;
+  return options.solver == Solver::bicgstab_l ? common + 2 * options.degree : common;
+}
+
+/// As many columns as fit in the free memory of every rank, in equal batches.
+int batch_size(const Field& source, const SolveOptions& options) {
+  const double column_bytes =
+      static_cast<double>(volume(source.lattice().geometry().local_extents())) *
+      components(source.shape().kind) * sizeof(std::complex<double>);
+  const Device& device = source.context().device();
+  const double devices = device.backend() == Backend::cuda ? cuda_device_count() : 1;
+  const double sharers = std::ceil(source.context().communicator().size_on_node() / devices);
+  const double free_bytes = static_cast<double>(device.free_bytes()) / sharers;
+  std::array batches{
+      std::ceil(source.columns() /
+                std::max(std::floor(free_bytes / (work_fields(options) * column_bytes)), 1.0))};
+  source.context().communicator().maximum(batches);
+  return static_cast<int>(std::ceil(source.columns() / batches[0]));
+}
+
+}  // namespace
+
+void check_tolerance(double tolerance) {
+  if (!std::isfinite(tolerance) || tolerance <= 0)
+    throw InputError(
+        fmt::format("the tolerance must be finite and positive, but is {}", tolerance));
+}
+
+void check_options(const SolveOptions& options) {
+  check_tolerance(options.tolerance);
+  if (options.max_iterations < 0) throw InputError("the iteration limit cannot be negative");
+  require_range("the degree of BiCGStab(l)", options.degree, SolveOptions::max_degree);
+  require_range("the basis size of GCR", options.basis_size, SolveOptions::max_basis_size);
+  if (options.preconditioner && options.deflation != nullptr)
+    throw InputError("give either a preconditioner or modes to deflate, not both");
+  if (options.preconditioner) require_solver(options, Solver::gcr, "a preconditioner");
+  if (options.deflation != nullptr) require_solver(options, Solver::cg, "deflation");
+}
+
+void check_solve(const SolveOptions& options, const Field& source) {
+  check_options(options);
+  if (source.shape().kind == FieldKind::colour_matrix)
+    throw InputError("a source must be a fermion field");
+  for (const double size : largest_entry(source)) {
+    if (size == 0 || std::isinf(size) || (size < largest_source && size > 1 / largest_source))
+      continue;
+    throw InputError(
+        fmt::format("a source's largest entry is {:g}; rescale it to between {:g} and {:g}", size,
+                    1 / largest_source, largest_source));
+  }
+}
+
+SolveReport solve_in_batches(const System& system, Field& x, const Field& b,
+                             std::span<const double> tolerances, const SolveOptions& options,
+                             Start start) {
+  SolveReport report;
+  const int batch = b.columns() == 1 ? 1 : batch_size(b, options);
+  for (int first = 0; first < b.columns(); first += batch) {
+    const int count = std::min(batch, b.columns() - first);
+    const System some = system.slice(first, count);
+    Field solution = x.slice(first, count);
+    const Field source = b.slice(first, count);
+    SolveReport part =
+        some.solve(solution, source, tolerances.subspan(first, count), options, start);
+    resolve_far_slices(some, solution, source, tolerances.subspan(first, count), options, part);
+    add_totals(report, part);
+    report.columns.insert(report.columns.end(), part.columns.begin(), part.columns.end());
+  }
+  b.context().progress("solve", 1);
+  return report;
+}
+
+}  // namespace quarkline

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "quarkline/solve/system.hpp"
+
+namespace quarkline {
+
+/// Each throws InputError for what no solver can take.
+void check_tolerance(double tolerance);
+void check_options(const SolveOptions& options);
+void check_solve(const SolveOptions& options, const Field& source);
+
+/// Solves a system and resolves its far time slices, as many columns at a time as fit in the
+/// memory.
+SolveReport solve_in_batches(const System& system, Field& x, const Field& b,
+                             std::span<const double> tolerances, const SolveOptions& options,
+                             Start start);
+
+}  // namespace quarkline

@@ -1,0 +1,93 @@
+#include "quarkline/solve/multi_shift.hpp"
+
+#include "quarkline/solve/multi_shift_cg.hpp"
+#include "quarkline/solve/shifted.hpp"
+#include "solve/fixture.hpp"
+
+namespace quarkline {
+namespace {
+
+class MultiShift : public Solve {
+ protected:
+  const LinearOperator op = hisq(links, {.mass = 0.1}).schur();
+};
+
+TEST_F(MultiShift, AShiftIsAHeavierMass) {
+  const Field x = noise(op, 2);
+  const LinearOperator heavier = hisq(links, {.mass = 0.6}).schur();
+  EXPECT_LT(relative_difference(shifted(op, 4 * (0.36 - 0.01))(x), heavier(x)), 1e-14);
+}
+
+TEST_F(MultiShift, EveryShiftReachesItsOwnToleranceInEveryPrecision) {
+  const std::vector<Shift> shifts{{3, 1e-13}, 0.01, {0.2, 1e-4}, 100, 0.01};
+  const Field source = noise(op, 2);
+  for (const Precision precision : all_precisions) {
+    SCOPED_TRACE(name(precision));
+    const std::vector<Solution> solutions =
+        solve_shifted(op, source, shifts, {.inner_precision = precision});
+    ASSERT_EQ(solutions.size(), shifts.size());
+    for (std::size_t s = 0; s < shifts.size(); ++s)
+      expect_solved(shifted(op, shifts[s].value), source, solutions[s],
+                    shifts[s].tolerance.value_or(1e-10));
+    EXPECT_LT(solutions[2].report.iterations(), solutions[1].report.iterations());
+  }
+}
+
+// The later solves would hide a fault of the recurrence, at the cost of their time.
+TEST_F(MultiShift, TheSharedKrylovSpaceAloneSolvesEveryShift) {
+  for (const LinearOperator& positive : {op, normal(wilson(links, {.mass = 0.5}))}) {
+    const std::array shifts{0.1, 0.5, 20.0};
+    const Field source = noise(positive, 2);
+    Field x(links.lattice(), positive.shape(Precision::f64, 6));
+    const std::vector<int> iterations = MultiShiftCg(positive, Precision::f64, 2, shifts)
+                                            .run(x, source, std::vector(3, 1e-10), 1000);
+    for (int s = 0; s < 3; ++s)
+      EXPECT_LT(relative_difference(shifted(positive, shifts[s])(x.slice(2 * s, 2)), source),
+                1e-10);
+    EXPECT_LT(iterations[2], iterations[0] / 2);
+  }
+}
+
+TEST_F(MultiShift, OddColumnsLeaveTheOthersAlone) {
+  Field source = noise(op, 5);
+  for (int c = 1; const double scale : {0x1p-100, 0x1p100, 0.0, std::nan("")}) {
+    Field column = source.slice(c++);
+    axpby(scale, source.slice(0), 0, column);
+  }
+  const std::vector<Shift> shifts{0.5, 4};
+  for (int s = 0; const Solution& solution : solve_shifted(op, source, shifts)) {
+    expect_solved(shifted(op, shifts[s++].value), source.slice(0, 3), solution);
+    EXPECT_EQ(name(solution.report.columns[3].status), "converged");
+    EXPECT_EQ(norm2(solution.field)[3], 0);
+    EXPECT_EQ(name(solution.report.columns[4].status), "not-finite");
+  }
+}
+
+TEST_F(MultiShift, AShiftThatFailsSaysSoAndTheOthersConverge) {
+  const LinearOperator singular =
+      staggered(GaugeField(links.lattice()), {.boundary = periodic}).schur();
+  const Field source = noise(op);
+  const std::vector<Solution> solutions = solve_shifted(singular, source, {0, 1, {2, 1e-25}});
+  EXPECT_EQ(name(solutions[0].report.columns[0].status), "singular");
+  expect_solved(shifted(singular, 1), source, solutions[1]);
+  EXPECT_EQ(name(solutions[2].report.columns[0].status), "stagnated");
+
+  const std::vector<Solution> cut = solve_shifted(op, source, {0, 1000}, {.max_iterations = 20});
+  EXPECT_EQ(name(cut[0].report.columns[0].status), "iteration-limit");
+  EXPECT_EQ(cut[0].report.iterations(), 20);
+  EXPECT_NEAR(cut[0].report.true_residual() / relative_difference(op(cut[0].field), source), 1,
+              1e-10);
+  expect_solved(shifted(op, 1000), source, cut[1]);
+}
+
+TEST_F(MultiShift, RefusesBadShiftsAndOperators) {
+  const Dirac dirac = wilson(links, {});
+  EXPECT_THAT([&] { (void)solve_shifted(dirac, noise(dirac), {0, 1}); },
+              refuses_naming("positive"));
+  EXPECT_THAT([&] { (void)solve_shifted(op, noise(op), {0, NAN}); }, refuses_naming("shift"));
+  EXPECT_THAT([&] { (void)solve_shifted(op, noise(op), {0, {1, -1}}); },
+              refuses_naming("tolerance"));
+}
+
+}  // namespace
+}  // namespace quarkline
