@@ -52,8 +52,6 @@ void add_pion(Output& output, const std::vector<double>& correlator) {
 class Propagator final : public Command {
  public:
   Description describe() override {
-    const Choices<Solver> solvers{
-        {"auto", Solver::automatic}, {"cg", Solver::cg}, {"bicgstab", Solver::bicgstab}};
     return {
         "propagator",
         "Solve for the propagator from a point at the origin, and show its pion correlator",
@@ -71,7 +69,8 @@ class Propagator final : public Command {
             positive_value(
                 "--tolerance", "R", solve_.tolerance,
                 fmt::format("On |b - Mx|/|b| for every column (default: {})", solve_.tolerance)),
-            one_of("--solver", solvers, solve_.solver, "The Krylov solver (default: auto)"),
+            one_of("--solver", named(all_solvers), solve_.solver,
+                   "The Krylov solver (default: auto)"),
             positive_value("--max-iterations", "N", solve_.max_iterations,
                            fmt::format("When to give up (default: {})", solve_.max_iterations)),
             one_of("--precision", auto_or_named(all_precisions), solve_.inner_precision,

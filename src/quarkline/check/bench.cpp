@@ -10,7 +10,7 @@
 #include "quarkline/gauge/unitarity.hpp"
 #include "quarkline/lattice/noise.hpp"
 #include "quarkline/measure/sources.hpp"
-#include "quarkline/solve/solve.hpp"
+#include "quarkline/solve/multi_shift.hpp"
 
 namespace quarkline {
 namespace {
@@ -78,9 +78,10 @@ BenchResult time_solves(const BenchCase& c, const GaugeField& links,
   SolveReport report = run().report;
   if (!report.converged()) return {};
   const double seconds = median_seconds(links.context(), [&] { report = run().report; }, 3);
-  const double per = c.task == BenchTask::propagator
-                         ? 1
-                         : c.columns * (c.task == BenchTask::solve ? 1 : report.iterations());
+  const double per =
+      c.task == BenchTask::propagator
+          ? 1
+          : c.columns * (c.task == BenchTask::cg_iteration ? report.iterations() : 1);
   const int hops_per_iteration = c.action == Action::hisq ? 2 : 4;
   return {.seconds = seconds / per,
           .flops = hop_flops(c, links) * hops_per_iteration * report.iterations() * c.columns / per,
@@ -98,6 +99,19 @@ BenchResult time_solve(const BenchCase& c, const GaugeField& links) {
       links.lattice(), (on_even_sites ? schur : dirac).shape(Precision::f64, c.columns), 1);
   return time_solves(c, links, [&] {
     return on_even_sites ? solve(schur, source, options) : solve(dirac, source, options);
+  });
+}
+
+BenchResult time_multi_shift(const BenchCase& c, const GaugeField& links) {
+  const LinearOperator schur = operator_for(c, links).schur();
+  const Field source = gaussian_noise(links.lattice(), schur.shape(), 1);
+  std::vector<Shift> shifts{0};
+  for (int i = 0; i < 9; ++i) shifts.emplace_back(1e-4 * std::pow(3, i));
+  return time_solves(c, links, [&] {
+    Solution all{source.slice(0)};
+    for (const Solution& solution : solve_shifted(schur, source, shifts))
+      all.report.columns.push_back(solution.report.columns[0]);
+    return all;
   });
 }
 
@@ -156,6 +170,8 @@ BenchResult time_task(const BenchCase& c, const GaugeField& links) {
     case BenchTask::cg_iteration:
     case BenchTask::solve:
       return time_solve(c, links);
+    case BenchTask::multi_shift:
+      return time_multi_shift(c, links);
     case BenchTask::propagator:
       return time_propagator(c, links);
     case BenchTask::contractions:

@@ -13,6 +13,7 @@ enum class BenchTask : std::uint8_t {
   partitioned_hop,  ///< With all four directions sent through the halo path.
   cg_iteration,
   solve,
+  multi_shift,
   propagator,
   contractions,  ///< The source, all mesons and the nucleon, over the time of their solve.
   hisq_links,
@@ -42,7 +43,8 @@ struct BenchCase {
   [[nodiscard]] bool for_cpu() const { return name.starts_with("cpu/"); }
   [[nodiscard]] bool solves() const {
     return task == BenchTask::cg_iteration || task == BenchTask::solve ||
-           task == BenchTask::propagator || task == BenchTask::contractions;
+           task == BenchTask::multi_shift || task == BenchTask::propagator ||
+           task == BenchTask::contractions;
   }
 };
 

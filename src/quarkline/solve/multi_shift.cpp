@@ -18,7 +18,6 @@ namespace {
 
 /// Beyond this fall of the iterated residual, rounding keeps the solutions from improving.
 double reach_of(Precision precision) {
-  if (const char* e = std::getenv("REACH")) return std::atof(e);
   return std::array{1e-15, 1e-6, 1e-2}.at(static_cast<std::size_t>(precision));
 }
 
