@@ -27,7 +27,9 @@ TEST(BlockBlas, AgreesWithOneColumnAtATime) {
     for (const auto& [precision, bound] :
          {std::pair{Precision::f64, 1e-14}, {Precision::f32, 1e-6}, {Precision::f16, 1e-3}}) {
       for (const auto& [sites, count] : {std::pair{Sites::all, 5}, {Sites::odd, 1}}) {
-        const Field x = gaussian_noise(lattice, {kind, precision, Sites::all, 7}, 1).on(sites);
+        const Field x =
+            gaussian_noise(lattice, {kind, precision, Sites::all, 7, count == 1 ? 1 : 2}, 1)
+                .on(sites);
         Field y = gaussian_noise(lattice, x.shape().with_columns(count), 2);
         SCOPED_TRACE(y.description());
         const DenseMatrix products = inner_products(x, y);
@@ -50,11 +52,11 @@ TEST(BlockBlas, AgreesWithOneColumnAtATime) {
 TEST(BlockBlas, ManyColumnsGoInSeveralParts) {
   const Lattice lattice(test_context(), {6, 6, 6, 12});
   const Field whole =
-      gaussian_noise(lattice, {FieldKind::colour_vector, Precision::f32, Sites::all, 41}, 1);
+      gaussian_noise(lattice, {FieldKind::colour_vector, Precision::f32, Sites::all, 41, 2}, 1);
   Field x = whole.slice(1, 40);
   const DenseMatrix products = inner_products(x, x.slice(0, 35));
   for (const auto& [i, j] : {std::pair{39, 34}, {2, 33}, {36, 1}})
-    EXPECT_LT(std::abs(products(i, j) - dot(x.slice(i), x.slice(j))[0]), 1e-2);
+    EXPECT_LT(std::abs(products(i, j) - dot(x.slice(i), x.slice(j))[0]), 1e-6 * norm2(x)[0]);
 
   const Field last = x.slice(37, 3).copy();
   const Field expected = combinations(x, some_matrix(40, 37));

@@ -31,7 +31,7 @@ DenseMatrix inner_products_at_once(const Field& x, const Field& y) {
   const int across = tiles_for(y.columns(), width);
   const int tiles = tiles_for(x.columns(), height) * across;
   const DeviceSums sums(x.lattice(), tiles, 2 * height * width);
-  launch(Range(x.lattice(), x.sites(), tiles), kernel, &sums);
+  launch(Range(x.lattice(), x.sites(), tiles, x.layers()), kernel, &sums);
   const std::vector<double> totals = sums.read();
   return DenseMatrix::from(x.columns(), y.columns(), [&](int i, int j) {
     const int tile = i / height * across + j / width;
@@ -124,20 +124,23 @@ void rotate(Field& x, const DenseMatrix& c, Caller caller) {
   const int run = block * tiles_for(sites, block * tiles_for(c.columns(), columns_of_scratch));
   const std::size_t record = 2 * components(x.shape().kind) * bytes_per_real(x.precision());
   const Queue& queue = x.context().queue();
-  const Buffer scratch(queue, run * record * c.columns());
+  const int parts = result.flat().columns();
+  const Buffer scratch(queue, run * record * parts);
+  const FieldView from{.data = scratch.data(),
+                       .column_bytes = run * record * x.layers(),
+                       .layer_bytes = run * record};
   for (const Sites parity : {Sites::even, Sites::odd}) {
     if (x.sites() == opposite(parity)) continue;
     const Field half = result.on(parity);
     const FieldView to = half.view();
     for (int first = 0; first < sites; first += run) {
-      product.write({half, SiteList{.sites = std::min(run, sites - first)}},
-                    {.data = scratch.data(), .column_bytes = run * record}, false, first * record);
+      product.write({half, SiteList{.sites = std::min(run, sites - first)}}, from, false,
+                    first * record);
       const std::size_t bytes =
           std::min(run * record, layout.parity_bytes(record) - first * record);
-      for (int j = 0; j < c.columns(); ++j) {
-        queue.copy(to.data + j * to.column_bytes + first * record,
-                   scratch.data() + j * run * record, bytes);
-      }
+      for (int j = 0; j < parts; ++j)
+        queue.copy(to.data + j * to.layer_bytes + first * record, from.data + j * from.layer_bytes,
+                   bytes);
     }
   }
 }

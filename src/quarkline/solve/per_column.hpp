@@ -13,7 +13,7 @@ inline Range once_per_column(const Lattice& lattice, int columns) {
 
 /// The sites of a field, for a kernel that has several things to do for each of its columns.
 inline Range with_columns(const Field& field, int columns) {
-  return {field.lattice(), field.sites(), columns};
+  return {field.lattice(), field.sites(), columns, field.layers()};
 }
 
 }  // namespace quarkline

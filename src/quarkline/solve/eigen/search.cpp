@@ -31,8 +31,8 @@ class Counted : public LinearOperator::Map {
 };
 
 double dimension_of(const LinearOperator& op) {
-  return static_cast<double>(volume(op.lattice().extents())) * components(op.traits().kind) /
-         (op.traits().sites == Sites::all ? 1 : 2);
+  return static_cast<double>(volume(op.lattice().extents())) * components(op.traits().kind) *
+         op.shape().layers / (op.traits().sites == Sites::all ? 1 : 2);
 }
 
 void require_at_least(std::string_view what, int value, double least) {
