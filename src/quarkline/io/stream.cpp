@@ -79,9 +79,10 @@ class Sweep {
         if (!window) window.emplace(field_, slices_);
         window->move_to(first);
         step(*window);
-        const double done = static_cast<double>(first + slices_) / extent;
-        context.progress(transfer_.task, (transfer_.part + done) / transfer_.parts);
       });
+      // Outside the step, since the callback may communicate, as Python's does.
+      const double done = static_cast<double>(first + slices_) / extent;
+      context.progress(transfer_.task, (transfer_.part + done) / transfer_.parts);
     }
     return payload_.checksum ? std::optional(checksums_.total()) : std::nullopt;
   }
