@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "bindings/conversions.hpp"
+#include "bindings/keywords.hpp"
 #include "bindings/turn.hpp"
 
 // define() binds a C++ function as it stands. The call runs without the GIL, a last `Caller`
@@ -12,29 +13,6 @@ namespace quarkline::python {
 
 namespace nb = nanobind;
 using namespace nb::literals;
-
-/// A name in Python for a member of a struct, which is given by a pointer or an accessor.
-template <class Access>
-struct Member {
-  const char* name;
-  Access access;
-};
-
-template <class Access>
-Member<Access> member(const char* name, Access access) {
-  return {name, access};
-}
-
-template <class Options, class... Access>
-struct Keywords {
-  std::tuple<Member<Access>...> members;
-  Options defaults{};
-};
-
-template <class Options, class... Access>
-Keywords<Options, Access...> keywords(Member<Access>... members) {
-  return {{members...}};
-}
 
 namespace detail {
 
@@ -105,12 +83,13 @@ template <class Scope, class Function, class Options, class... Access>
 void define(Scope& scope, const char* name, Function function,
             Keywords<Options, Access...> keywords, const auto&... extras) {
   constexpr std::size_t count = detail::Parameters<Function>::count - 1;
+  Options defaults{};
   const auto with_members = [&](const Member<Access>&... members) {
-    scope.def(name,
-              detail::adapt(function, std::make_index_sequence<count>(), keywords.defaults,
-                            members.access...),
-              extras..., nb::kw_only(),
-              detail::keyword(members.name, std::invoke(members.access, keywords.defaults))...);
+    scope.def(
+        name,
+        detail::adapt(function, std::make_index_sequence<count>(), defaults, members.access...),
+        extras..., nb::kw_only(),
+        detail::keyword(members.name, std::invoke(members.access, defaults))...);
   };
   std::apply(with_members, keywords.members);
 }
@@ -162,7 +141,8 @@ void bind_operators(nb::module_& module);
 void bind_solvers(nb::module_& module);
 void bind_sources(nb::module_& module);
 void bind_contractions(nb::module_& module);
-void bind_files(nb::module_& module);
+void bind_gauge_files(nb::module_& module);
+void bind_field_files(nb::module_& module);
 void bind_checks(nb::module_& module);
 
 }  // namespace quarkline::python

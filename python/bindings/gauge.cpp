@@ -1,4 +1,5 @@
 #include "bindings/define.hpp"
+#include "bindings/shared_keywords.hpp"
 
 namespace quarkline::python {
 namespace {
@@ -18,12 +19,7 @@ void bind_gauge_field(nb::module_& module) {
 
   define(module, "random_gauge", &random_gauge, "lattice"_a, "seed"_a,
          "Independent links, uniform in SU(3).");
-  using O = HeatbathOptions;
-  define(module, "heatbath", &heatbath,
-         keywords<O>(member("beta", &O::beta), member("sweeps", &O::sweeps),
-                     member("overrelaxations", &O::overrelaxations), member("seed", &O::seed),
-                     member("first_sweep", &O::first_sweep)),
-         "links"_a,
+  define(module, "heatbath", &heatbath, heatbath_keywords(), "links"_a,
          "Updates the links in place under the Wilson gauge action.\n\n"
          "To continue a chain, pass the sweeps already made with this seed as first_sweep.");
   define(module, "reunitarise", &reunitarise, "links"_a, "MILC's projection to SU(3), in place.");

@@ -48,6 +48,7 @@ NB_MODULE(_core, module) {
   bind_solvers(module);
   bind_sources(module);
   bind_contractions(module);
-  bind_files(module);
+  bind_gauge_files(module);
+  bind_field_files(module);
   bind_checks(module);
 }

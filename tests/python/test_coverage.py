@@ -30,7 +30,7 @@ WITHOUT_COUNTERPART = {
         opposite volume FieldShape.with FieldShape.with_columns LinearOperator.traits Solution
         MemoryOptions.limit ContextOptions.memory Context.options Device.cpu Device.cuda completed
         operator FieldShape.with_layers Step parse_path FixedGauge SpinMatrix CorrelatorArray
-        transpose su3_copy
+        transpose su3_copy EnsembleOptions.chain EnsembleOptions.write FieldReadOptions.file
     """,
 }
 

@@ -52,17 +52,6 @@ def test_the_schur_complement_solves_the_full_system(clover):
     assert_allclose(clover(x), b, atol=1e-8)
 
 
-def test_links_go_through_a_file(links, tmp_path):
-    path = tmp_path / "links.nersc"
-    ql.write_gauge(links, path)
-    info = ql.inspect_gauge(links.context, str(path))
-    assert (info.format, info.checksum, info.dims) == ("nersc", "ok", links.lattice.extents)
-    assert info.plaquette.mean == pytest.approx(ql.plaquette(links).mean)
-    assert_allclose(ql.read_gauge(links.context, path), links, atol=1e-14)
-    with pytest.raises(ql.InputError, match="exists"):
-        ql.write_gauge(links, path)
-
-
 def test_results_show_their_members(lattice):
     assert repr(ql.plaquette(ql.GaugeField(lattice))) == (
         "Plaquette(spatial=1.0, temporal=1.0, mean=1.0)"

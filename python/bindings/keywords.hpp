@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <tuple>
+
+namespace quarkline::python {
+
+/// A name in Python for a member of a struct, which is given by a pointer or an accessor.
+template <class Access>
+struct Member {
+  const char* name;
+  Access access;
+};
+
+template <class Access>
+Member<Access> member(const char* name, Access access) {
+  return {name, access};
+}
+
+/// The members of an options struct that a function takes as keywords.
+template <class Options, class... Access>
+struct Keywords {
+  std::tuple<Member<Access>...> members;
+};
+
+template <class Options, class... Access>
+Keywords<Options, Access...> keywords(Member<Access>... members) {
+  return {{members...}};
+}
+
+template <class Options, class... First, class... Second>
+Keywords<Options, First..., Second...> operator+(const Keywords<Options, First...>& first,
+                                                 const Keywords<Options, Second...>& second) {
+  return {std::tuple_cat(first.members, second.members)};
+}
+
+/// The keywords of a struct that is itself a member.
+template <class Outer, class Inner, class... Access>
+auto within(Inner Outer::* part, const Keywords<Inner, Access...>& inner) {
+  const auto from_outer = [part](auto one) {
+    return member(one.name,
+                  [=](Outer& outer) -> auto& { return std::invoke(one.access, outer.*part); });
+  };
+  return std::apply([&](auto... members) { return keywords<Outer>(from_outer(members)...); },
+                    inner.members);
+}
+
+}  // namespace quarkline::python

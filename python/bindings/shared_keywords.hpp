@@ -1,0 +1,22 @@
+#pragma once
+
+#include "bindings/keywords.hpp"
+#include "quarkline/quarkline.hpp"
+
+// Options that several parts of the library take.
+
+namespace quarkline::python {
+
+inline auto heatbath_keywords() {
+  using O = HeatbathOptions;
+  return keywords<O>(member("beta", &O::beta), member("sweeps", &O::sweeps),
+                     member("overrelaxations", &O::overrelaxations), member("seed", &O::seed),
+                     member("first_sweep", &O::first_sweep));
+}
+
+inline auto read_keywords() {
+  return keywords<ReadOptions>(member("dims", &ReadOptions::dims),
+                               member("ignore_checksum", &ReadOptions::ignore_checksum));
+}
+
+}  // namespace quarkline::python
