@@ -33,6 +33,7 @@ std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> propagator_command();
 std::unique_ptr<Command> flow_command();
+std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> verify_command();
 std::unique_ptr<Command> bench_command();
 

@@ -32,6 +32,7 @@
 #include "quarkline/io/ensemble.hpp"
 #include "quarkline/io/field_file.hpp"
 #include "quarkline/io/gauge_file.hpp"
+#include "quarkline/job/job.hpp"
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/block_blas.hpp"
 #include "quarkline/lattice/context.hpp"

@@ -4,8 +4,7 @@
 
 namespace quarkline {
 
-void require_site(const Lattice& lattice, const Coordinates& site) {
-  const Coordinates& extents = lattice.extents();
+void require_site(const Coordinates& extents, const Coordinates& site) {
   for (int mu = 0; mu < dimensions; ++mu) {
     if (site[mu] >= 0 && site[mu] < extents[mu]) continue;
     throw InputError(fmt::format("the site ({}) is outside the lattice {}", fmt::join(site, ", "),
@@ -13,10 +12,10 @@ void require_site(const Lattice& lattice, const Coordinates& site) {
   }
 }
 
-void require_time_slice(const Lattice& lattice, int time) {
-  if (time >= 0 && time < lattice.extents()[time_direction]) return;
-  throw InputError(fmt::format("the time slice {} is outside the lattice {}", time,
-                               to_string(lattice.extents())));
+void require_time_slice(const Coordinates& extents, int time) {
+  if (time >= 0 && time < extents[time_direction]) return;
+  throw InputError(
+      fmt::format("the time slice {} is outside the lattice {}", time, to_string(extents)));
 }
 
 void require_fermion(const Field& field, const Caller& caller) {

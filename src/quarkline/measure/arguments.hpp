@@ -6,8 +6,8 @@
 
 namespace quarkline {
 
-void require_site(const Lattice& lattice, const Coordinates& site);
-void require_time_slice(const Lattice& lattice, int time);
+void require_site(const Coordinates& extents, const Coordinates& site);
+void require_time_slice(const Coordinates& extents, int time);
 /// In double precision and on all sites.
 void require_fermion(const Field& field, const Caller& caller);
 /// A fermion of spinors whose source has a spin: with n columns for each, column n s + i has spin

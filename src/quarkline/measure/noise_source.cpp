@@ -13,7 +13,7 @@ namespace {
 void check_noise(const Lattice& lattice, const NoiseOptions& options, int part) {
   const Dilution& dilution = options.dilution;
   const int slices = options.time_slice ? 1 : lattice.extents()[time_direction];
-  if (options.time_slice) require_time_slice(lattice, *options.time_slice);
+  if (options.time_slice) require_time_slice(lattice.extents(), *options.time_slice);
   if (options.hit < 0) throw InputError(fmt::format("the hit {} is negative", options.hit));
   if (dilution.time < 1 || dilution.time > slices) {
     throw InputError(fmt::format("noise on {} time slice{} cannot be diluted into {} in time",

@@ -72,7 +72,7 @@ SiteValues::SiteValues(const Lattice& lattice, int count)
 
 CorrelatorArray SiteValues::project(const Projection& projection) const {
   if (projection.momenta.empty()) throw InputError("the list of momenta is empty");
-  require_site(lattice_, projection.origin);
+  require_site(lattice_.extents(), projection.origin);
   const Geometry& geometry = lattice_.geometry();
   const int momenta = static_cast<int>(projection.momenta.size());
   PartialSums partial{values_, volume(geometry.local_extents()), 1, count_,

@@ -7,7 +7,7 @@ namespace quarkline {
 namespace {
 
 Profile wall_through(const Dirac& dirac, const Coordinates& site) {
-  require_site(dirac.lattice(), site);
+  require_site(dirac.lattice().extents(), site);
   return Profile(dirac.lattice()).only_at(time_direction, site[time_direction]);
 }
 
@@ -20,7 +20,7 @@ Field point_source(const Dirac& dirac, const Coordinates& site) {
 }
 
 Field wall_source(const Dirac& dirac, int time) {
-  require_time_slice(dirac.lattice(), time);
+  require_time_slice(dirac.lattice().extents(), time);
   return wall_through(dirac, {0, 0, 0, time}).unit_columns(dirac.traits().kind);
 }
 

@@ -15,8 +15,8 @@ namespace quarkline {
 namespace {
 
 Profile sink_profile(const Lattice& lattice, const Sink& sink) {
-  require_time_slice(lattice, sink.time);
-  require_site(lattice, sink.origin);
+  require_time_slice(lattice.extents(), sink.time);
+  require_site(lattice.extents(), sink.origin);
   return Profile(lattice).only_at(time_direction, sink.time).with_wave(sink.momentum, sink.origin);
 }
 

@@ -1,0 +1,77 @@
+#include "quarkline/job/toml_file.hpp"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "quarkline/comm/shared_file.hpp"
+#include "quarkline/io/collective.hpp"
+
+namespace quarkline::job {
+namespace {
+
+constexpr std::size_t largest_job_file = 1 << 20;
+
+std::string job_text(const std::filesystem::path& path) {
+  const SharedFile file(Communicator(), path, SharedFile::Access::read);
+  if (file.size() > largest_job_file) {
+    throw InputError(fmt::format("a job file has at most {} bytes, and this has {}",
+                                 largest_job_file, file.size()));
+  }
+  std::string text(file.size(), ' ');
+  file.read(0, std::as_writable_bytes(std::span(text)));
+  if (text.find('\0') != std::string::npos)
+    throw InputError("this is UTF-16 or no text at all; save a job file as UTF-8");
+  return text;
+}
+
+Setting to_setting(std::string_view key, const toml::source_region& place, const toml::node& node) {
+  Setting setting{std::string(key), static_cast<int>(place.begin.line)};
+  if (const auto* table = node.as_table()) {
+    setting.value = Setting::Table{};
+    for (const auto& [name, child] : *table)
+      setting.children.push_back(to_setting(name.str(), name.source(), child));
+    std::ranges::stable_sort(setting.children, {}, &Setting::line);
+  } else if (const auto* list = node.as_array()) {
+    setting.value = Setting::List{};
+    for (const toml::node& child : *list)
+      setting.children.push_back(to_setting("", child.source(), child));
+  }
+  if (const auto* flag = node.as_boolean()) setting.value = flag->get();
+  if (const auto* whole = node.as_integer()) setting.value = whole->get();
+  if (const auto* real = node.as_floating_point()) setting.value = real->get();
+  if (const auto* text = node.as_string()) setting.value = text->get();
+  return setting;
+}
+
+/// The parser names the character at which it stopped, which seldom tells a person what to do.
+std::string advice_on(const std::string& line) {
+  const auto has_any = [&](std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [&](auto part) { return line.find(part) != line.npos; });
+  };
+  if (has_any({"“", "”", "„", "‘", "’"})) return "; this line has typographic quotes: type \" or '";
+  if (has_any({"−", "–", "—"})) return "; this line has a typographic dash: type -";
+  if (has_any({"\\"})) return "; a backslash is kept only between single quotes";
+  return "";
+}
+
+}  // namespace
+
+Setting read_toml(const Communicator& communicator, const std::filesystem::path& path) {
+  std::string text;
+  io::naming_path(path, [&] { io::on_first_rank(communicator, [&] { text = job_text(path); }); });
+  io::share_text(communicator, text);
+  try {
+    return to_setting("", {}, toml::parse(text));
+  } catch (const toml::parse_error& error) {
+    const toml::source_position place = error.source().begin;
+    std::istringstream lines(text);
+    std::string line;
+    for (std::size_t i = 0; i < place.line; ++i) std::getline(lines, line);
+    throw InputError(fmt::format("{}, line {}, column {}: not valid TOML: {}{}", path.string(),
+                                 place.line, place.column, error.description(), advice_on(line)));
+  }
+}
+
+}  // namespace quarkline::job
