@@ -25,6 +25,8 @@ TEST_F(Jobs, NameEachMistakeBeforeAnyWork) {
       {"mass = 2", "mass = 2,5", "line 5", "not valid TOML"},
       {"\"wilson\"", "“wilson”", "line 4", "typographic quotes"},
       {"mass = 2", "mass = −2", "line 5", "typographic dash"},
+      {"mass = 2", "mass\u00a0= 2", "line 5", "no-break"},
+      {"\n", "\r", "line 1", "line ends"},
       {"3, 2]", "3, 4]", "line 8", "outside the lattice 4x2x4x4"},
       {"3, 2]", "3]", "line 8", "a list of 4 whole numbers"},
       {"3, 2]", "3, 4294967296]", "line 8", "32 bits"},

@@ -21,8 +21,7 @@ SolveOptions read_solver(const Section& section) {
   options.tolerance = section.positive("tolerance", options.tolerance);
   if (options.tolerance >= 1) section.fail("tolerance", "must be below 1");
   const Section means = section.unrecorded();
-  options.solver =
-      means.choice("solver", std::array{Solver::automatic, Solver::cg, Solver::bicgstab}, "auto");
+  options.solver = means.choice("solver", all_solvers, "auto");
   options.max_iterations = means.within("max_iterations", 1, unlimited, options.max_iterations);
   return options;
 }

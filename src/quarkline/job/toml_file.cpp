@@ -47,13 +47,20 @@ Setting to_setting(std::string_view key, const toml::source_region& place, const
 
 /// The parser names the character at which it stopped, which seldom tells a person what to do.
 std::string advice_on(const std::string& line) {
-  const auto has_any = [&](std::initializer_list<std::string_view> parts) {
-    return std::ranges::any_of(parts, [&](auto part) { return line.find(part) != line.npos; });
-  };
-  if (has_any({"“", "”", "„", "‘", "’"})) return "; this line has typographic quotes: type \" or '";
-  if (has_any({"−", "–", "—"})) return "; this line has a typographic dash: type -";
-  if (has_any({"\\"})) return "; a backslash is kept only between single quotes";
-  return "";
+  const std::vector<std::pair<std::vector<std::string>, std::string>> causes{
+      {{"“", "”", "„", "‘", "’"}, "this line has typographic quotes: type \" or '"},
+      {{"−", "–", "—"}, "this line has a typographic dash: type -"},
+      {{"\u00a0", "\u202f", "\u200b"},
+       "this line has a no-break or zero-width space: type it anew"},
+      {{"```"}, "remove the Markdown fences around the job"},
+      {{"\\"}, "a backslash is kept only between single quotes"}};
+  for (const auto& [signs, advice] : causes) {
+    for (const std::string& sign : signs)
+      if (line.find(sign) != std::string::npos) return "; " + advice;
+  }
+  return line.substr(0, line.size() - 1).find('\r') != std::string::npos
+             ? "; save the file with LF or CRLF line ends"
+             : "";
 }
 
 }  // namespace
