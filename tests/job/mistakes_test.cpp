@@ -42,7 +42,7 @@ TEST_F(Jobs, NameEachMistakeBeforeAnyWork) {
       {"output = \"out\"", "", "job.toml", "output is missing"},
       {"\"out\"", "\"cfg.9\"", "cfg.9", "cannot"},
       {"cfg.*", "cgf.*", "job.toml", "no file matches"},
-      {"\"cfg.*\"", "[\"cfg.*\", \"job.toml\"]", "job.toml", "format"},
+      {"\"cfg.*\"", "['cfg.*', 'job.toml']", "job.toml", "format"},
   };
   for (const auto& [right, wrong, place, cause] : mistakes) {
     const std::string text = replaced(small_job, right, wrong);

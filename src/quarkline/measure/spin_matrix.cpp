@@ -17,28 +17,23 @@ constexpr SpinMatrix spin_matrix_of(const Entry& entry) {
   return result;
 }
 
-constexpr SpinMatrix product(const SpinMatrix& a, const SpinMatrix& b) {
-  return spin_matrix_of([&](int r, int c) {
-    return a(r, 0) * b(0, c) + a(r, 1) * b(1, c) + a(r, 2) * b(2, c) + a(r, 3) * b(3, c);
-  });
-}
-
 constexpr SpinMatrix numbered_gamma(int number) {
   constexpr std::array<std::complex<double>, 4> powers_of_i{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
-  SpinMatrix result = spin_matrix_of([](int r, int c) { return r == c ? 1.0 : 0.0; });
-  for (int mu = 0; mu < 4; ++mu) {
-    if ((number >> mu & 1) == 0) continue;
-    result = product(result, spin_matrix_of([&](int r, int c) {
-                       const GammaEntry entry = gamma_entry(mu, r);
-                       return entry.column == c ? powers_of_i.at(entry.power) : 0.0;
-                     }));
-  }
-  return result;
+  return spin_matrix_of([&](int r, int c) {
+    GammaEntry entry{r, 0};
+    for (int mu = 0; mu < 4; ++mu) {
+      if ((number >> mu & 1) == 0) continue;
+      const GammaEntry next = gamma_entry(mu, entry.column);
+      entry = {next.column, (entry.power + next.power) % 4};
+    }
+    return entry.column == c ? powers_of_i.at(entry.power) : 0.0;
+  });
 }
 
 constexpr SpinMatrix parity_projector(double sign) {
   const SpinMatrix time = numbered_gamma(8);
-  return spin_matrix_of([&](int r, int c) { return r == c ? 0.5 : 0.5 * sign * time(r, c); });
+  return spin_matrix_of(
+      [&](int r, int c) { return r == c ? 0.5 : 0.5 * sign * time(r, c).real(); });
 }
 
 }  // namespace
@@ -58,7 +53,11 @@ SpinMatrix operator+(const SpinMatrix& a, const SpinMatrix& b) {
 }
 SpinMatrix operator-(const SpinMatrix& a, const SpinMatrix& b) { return a + -b; }
 SpinMatrix operator-(const SpinMatrix& a) { return -1.0 * a; }
-SpinMatrix operator*(const SpinMatrix& a, const SpinMatrix& b) { return product(a, b); }
+SpinMatrix operator*(const SpinMatrix& a, const SpinMatrix& b) {
+  return spin_matrix_of([&](int r, int c) {
+    return a(r, 0) * b(0, c) + a(r, 1) * b(1, c) + a(r, 2) * b(2, c) + a(r, 3) * b(3, c);
+  });
+}
 SpinMatrix operator*(std::complex<double> factor, const SpinMatrix& a) {
   return spin_matrix_of([&](int r, int c) { return factor * a(r, c); });
 }
