@@ -2,6 +2,7 @@
 
 add_library(quarkline INTERFACE)
 add_library(quarkline::quarkline ALIAS quarkline)
+target_compile_features(quarkline INTERFACE cxx_std_20)
 set_target_properties(quarkline PROPERTIES INSTRUCTION_SETS "${QUARKLINE_INSTRUCTION_SETS}")
 
 # Kernels are optimised in every build type, since only then is all that they call inlined.

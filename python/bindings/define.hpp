@@ -64,6 +64,11 @@ auto adapt(Function function, std::index_sequence<Is...>, Options defaults, Acce
 
 auto keyword(const char* name, const auto& fallback) { return nb::arg(name) = fallback; }
 
+template <class T>
+auto keyword(const char* name, const T* const&) {
+  return nb::arg(name) = nb::none();
+}
+
 template <class Signature>
 auto keyword(const char* name, const std::function<Signature>&) {
   return nb::arg(name) = nb::none();
@@ -138,11 +143,13 @@ void bind_gauge(nb::module_& module);
 void bind_observables(nb::module_& module);
 void bind_smoothing(nb::module_& module);
 void bind_operators(nb::module_& module);
+void bind_eigensolvers(nb::module_& module);
 void bind_solvers(nb::module_& module);
 void bind_sources(nb::module_& module);
 void bind_contractions(nb::module_& module);
 void bind_gauge_files(nb::module_& module);
 void bind_field_files(nb::module_& module);
+void bind_jobs(nb::module_& module);
 void bind_checks(nb::module_& module);
 
 }  // namespace quarkline::python

@@ -65,6 +65,35 @@ void bind_blas(nb::module_& module) {
          "The largest real or imaginary part of each column, in magnitude.");
 }
 
+using Matrix = nb::ndarray<const std::complex<double>, nb::ndim<2>, nb::device::cpu>;
+
+DenseMatrix dense(const Matrix& matrix) {
+  return DenseMatrix::from(matrix.shape(0), matrix.shape(1), matrix);
+}
+
+void bind_block_blas(nb::module_& module) {
+  define(
+      module, "inner_products",
+      [](const Field& x, const Field& y) {
+        const DenseMatrix products = inner_products(x, y, Caller{});
+        const DenseMatrix by_rows = DenseMatrix::from(y.columns(), x.columns(),
+                                                      [&](int j, int i) { return products(i, j); });
+        return shaped(by_rows.entries(), x.columns(), y.columns());
+      },
+      "x"_a, "y"_a, "X^+ Y, for fields as tall matrices of their columns.");
+  define(
+      module, "combinations",
+      [](const Field& x, const Matrix& c) { return combinations(x, dense(c), Caller{}); }, "x"_a,
+      "c"_a, "X C");
+  define(
+      module, "add_combinations",
+      [](Field& y, const Field& x, const Matrix& c) { add_combinations(y, x, dense(c), Caller{}); },
+      "y"_a, "x"_a, "c"_a, "Y += X C, where X and Y share no column.");
+  define(
+      module, "rotate", [](Field& x, const Matrix& c) { rotate(x, dense(c), Caller{}); }, "x"_a,
+      "c"_a, "Overwrites the first columns of X with X C, using little other memory.");
+}
+
 void bind_time_slices(nb::module_& module) {
   define(
       module, "norm2_by_time_slice",
@@ -88,6 +117,7 @@ void bind_time_slices(nb::module_& module) {
 void bind_fields(nb::module_& module) {
   bind_field(module);
   bind_blas(module);
+  bind_block_blas(module);
   bind_time_slices(module);
   define(
       module, "gaussian_noise",

@@ -45,10 +45,12 @@ NB_MODULE(_core, module) {
   bind_observables(module);
   bind_smoothing(module);
   bind_operators(module);
+  bind_eigensolvers(module);
   bind_solvers(module);
   bind_sources(module);
   bind_contractions(module);
   bind_gauge_files(module);
   bind_field_files(module);
+  bind_jobs(module);
   bind_checks(module);
 }

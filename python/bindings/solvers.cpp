@@ -1,13 +1,19 @@
 #include "bindings/define.hpp"
 
+// A deque claims that it can be copied, even if its fields cannot.
+template <>
+struct nanobind::detail::is_copy_constructible<quarkline::SolutionHistory> : std::false_type {};
+
 namespace quarkline::python {
 namespace {
 
 auto solve_keywords() {
   using O = SolveOptions;
-  return keywords<O>(member("tolerance", &O::tolerance), member("solver", &O::solver),
-                     member("max_iterations", &O::max_iterations),
-                     member("inner_precision", &O::inner_precision));
+  return keywords<O>(
+      member("tolerance", &O::tolerance), member("solver", &O::solver),
+      member("max_iterations", &O::max_iterations), member("inner_precision", &O::inner_precision),
+      member("degree", &O::degree), member("basis_size", &O::basis_size),
+      member("preconditioner", &O::preconditioner), member("deflation", &O::deflation));
 }
 
 void warn_unless_converged(const SolveReport& report) {
@@ -21,17 +27,33 @@ void warn_unless_converged(const SolveReport& report) {
   }
 }
 
-template <class Operator>
-std::pair<Field, SolveReport> solve_and_warn(const Operator& op, const Field& source,
-                                             const SolveOptions& options) {
-  Solution solution = solve(op, source, options, Caller{});
+std::pair<Field, SolveReport> checked(Solution solution) {
   warn_unless_converged(solution.report);
   return {std::move(solution.field), std::move(solution.report)};
 }
 
-}  // namespace
+/// An operator that keeps alive the eigenpairs to which it points.
+struct WithModes : LinearOperator::Map {
+  std::optional<Eigenpairs> modes;
+  std::optional<LinearOperator> op;
 
-void bind_solvers(nb::module_& module) {
+  void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) override {
+    op->apply(out, in, dagger, overlap, Caller{});
+  }
+};
+
+template <class Operator, LinearOperator (*Invert)(const Operator&, const SolveOptions&)>
+LinearOperator owning_inverse(const Operator& op, SolveOptions options) {
+  if (options.deflation == nullptr) return Invert(op, options);
+  const auto& [values, vectors, residuals, report] = *options.deflation;
+  const auto map = std::make_shared<WithModes>();
+  map->modes = Eigenpairs{values, vectors.on(vectors.sites()), residuals, report};
+  options.deflation = &*map->modes;
+  map->op = Invert(op, options);
+  return {op.lattice(), map->op->traits(), map};
+}
+
+void bind_reports(nb::module_& module) {
   record<ColumnReport>(module, "ColumnReport", "How the solve of one column ended.",
                        member("status", &ColumnReport::status),
                        member("true_residual", &ColumnReport::true_residual),
@@ -44,13 +66,88 @@ void bind_solvers(nb::module_& module) {
             member("iterations", &R::iterations), member("seconds", &R::seconds),
             member("solver", &R::solver), member("inner_precision", &R::inner_precision),
             member("reliable_updates", &R::reliable_updates), member("columns", &R::columns));
+}
 
-  define(module, "solve", &solve_and_warn<Dirac>, solve_keywords(), "operator"_a, "source"_a,
-         "Solves M x = b for every column, and returns the solution and a report.\n\n"
-         "The tolerance bounds |b - M x| / |b| in double precision. A Dirac operator is solved\n"
-         "with even-odd preconditioning. A solve that fails issues a ConvergenceWarning.");
-  define(module, "solve", &solve_and_warn<LinearOperator>, solve_keywords(), "operator"_a,
-         "source"_a);
+/// A Dirac operator has overloads of its own, which use its even-odd form.
+template <class Operator>
+void bind_solves_of(nb::module_& module) {
+  const auto once = [](const char* doc) { return std::is_same_v<Operator, Dirac> ? doc : ""; };
+  define(
+      module, "solve",
+      [](const Operator& op, const Field& source, const SolveOptions& options) {
+        return checked(solve(op, source, options, Caller{}));
+      },
+      solve_keywords(), "operator"_a, "source"_a,
+      once("Solves M x = b for every column, and returns the solution and a report.\n\n"
+           "The tolerance bounds |b - M x| / |b| in double precision. A solve that fails issues\n"
+           "a ConvergenceWarning. degree is the l of BiCGStab(l). basis_size and preconditioner\n"
+           "are for GCR, and deflation takes eigenpairs of cg_operator() for CG."));
+  define(
+      module, "solve_from",
+      [](const Operator& op, const Field& source, const Field& guess, const SolveOptions& options) {
+        return checked(solve_from(op, source, guess, options, Caller{}));
+      },
+      solve_keywords(), "operator"_a, "source"_a, "guess"_a, once("As solve(), from a guess."));
+  define(module, "cg_operator", nb::overload_cast<const Operator&>(&cg_operator), "operator"_a,
+         once("The positive operator that CG iterates on to solve with this one."));
+  define(module, "inverse", &owning_inverse<Operator, inverse>, solve_keywords(), "operator"_a,
+         once("An operator that solves at each application, and raises Error if that fails."));
+  define(
+      module, "approximate_inverse", &owning_inverse<Operator, approximate_inverse>,
+      solve_keywords(), "operator"_a,
+      once("As much of the inverse as the tolerance and iteration limit give: a preconditioner."));
+}
+
+using ShiftWithTolerance = std::pair<double, double>;
+
+auto solve_each_shift(const LinearOperator& op, const Field& source,
+                      const std::vector<std::variant<double, ShiftWithTolerance>>& given,
+                      const SolveOptions& options) {
+  std::vector<Shift> shifts;
+  for (const auto& shift : given) {
+    const auto* both = std::get_if<ShiftWithTolerance>(&shift);
+    shifts.push_back(both ? Shift(both->first, both->second) : Shift(std::get<double>(shift)));
+  }
+  std::vector<std::pair<Field, SolveReport>> results;
+  for (Solution& solution : solve_shifted(op, source, shifts, options, Caller{}))
+    results.push_back(checked(std::move(solution)));
+  return results;
+}
+
+void bind_shifts(nb::module_& module) {
+  define(module, "shifted", nb::overload_cast<const LinearOperator&, double>(&shifted), "a"_a,
+         "shift"_a, "A + shift. A list has one shift for each column of a batch.");
+  define(
+      module, "shifted",
+      [](const LinearOperator& a, const std::vector<double>& shifts) { return shifted(a, shifts); },
+      "a"_a, "shift"_a);
+  define(module, "solve_shifted", &solve_each_shift, solve_keywords(), "operator"_a, "source"_a,
+         "shifts"_a,
+         "Solves (A + shift) x = b for a positive A, and returns a solution and a report for each\n"
+         "shift. A shift may be a pair of its value and a tolerance of its own.");
+}
+
+void bind_history(nb::module_& module) {
+  using H = SolutionHistory;
+  nb::class_<H> type(module, "SolutionHistory",
+                     "The latest solutions of a system that changes slowly, for solve_from().");
+  type.def(nb::init<>())
+      .def(nb::init<int>(), "depth"_a)
+      .def("clear", &H::clear, "Forgets all solutions.")
+      .def_prop_ro("size", &H::size);
+  define(type, "remember", &H::remember, "solution"_a, "Keeps a copy, and forgets the oldest.");
+  define(type, "guess", &H::guess, "operator"_a, "source"_a,
+         "The best combination of the solutions, or zero if there are none.");
+}
+
+}  // namespace
+
+void bind_solvers(nb::module_& module) {
+  bind_reports(module);
+  bind_solves_of<Dirac>(module);
+  bind_solves_of<LinearOperator>(module);
+  bind_shifts(module);
+  bind_history(module);
 }
 
 }  // namespace quarkline::python

@@ -1,5 +1,5 @@
 #include "bindings/define.hpp"
-#include "bindings/spin_arrays.hpp"
+#include "bindings/small_arrays.hpp"
 
 namespace quarkline::python {
 namespace {

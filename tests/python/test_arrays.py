@@ -95,3 +95,12 @@ def test_layers_have_an_axis_after_the_columns(lattice, random_array):
     field = ql.Field.from_array(lattice, values)
     assert (field.columns, field.layers) == (2, 3)
     assert_array_equal(field.flat().slice(4).to_numpy(gather=True), values[..., 1:, 1, :, :])
+
+
+def test_block_products_agree_with_numpy(lattice, random_array):
+    a, b = random_array(2, 3), random_array(3, 3)
+    x, y = ql.Field.from_array(lattice, a), ql.Field.from_array(lattice, b)
+    products = ql.inner_products(x, y)
+    assert_allclose(products, np.einsum("tzyxmc,tzyxnc->mn", a.conj(), b))
+    assert_allclose(ql.combinations(x, products).to_numpy(gather=True), products.T @ a)
+    assert_allclose(ql.combinations(y, products.T).to_numpy(gather=True), products @ b)

@@ -1,5 +1,6 @@
 """Everything public in C++ has a counterpart in Python, or a reason here to have none."""
 
+import functools
 import re
 from pathlib import Path
 
@@ -17,21 +18,32 @@ FOR_KERNEL_WRITERS = {
     "device/trigger.hpp",
 }
 
+RENAMED = {"Spectrum": "Eigenpairs"}
+
 WITHOUT_COUNTERPART = {
     "they work on raw memory or launches": """
-        Overlap Field.view Field.uninitialised Field.download_slices Field.upload_slices
+        DeviceSums Overlap Field.view Field.uninitialised Field.download_slices Field.upload_slices
         Queue.copy Queue.fill Queue.enqueue Queue.record Queue.capture Queue.launched Network.sum
-        Network.compute_queue Communicator.reserve_tags Communicator.job_leaves_together
-        Device.activate Geometry.with_border Lattice.layout VerifyOptions.plant_error impl
-        replayable require_shape require_alike bytes_per_real
+        Network.compute_queue Communicator.reserve_tags Communicator.job_leaves_together impl
+        Device.activate Geometry.with_border Lattice.layout replayable
     """,
-    "Python has its own way": """
-        Field.download copy_to_device_array copy_from_device_array axpby_mixed name to_string
-        opposite volume FieldShape.with FieldShape.with_columns LinearOperator.traits Solution
-        MemoryOptions.limit ContextOptions.memory Context.options Device.cpu Device.cuda completed
-        operator FieldShape.with_layers Step parse_path FixedGauge SpinMatrix CorrelatorArray
-        transpose su3_copy EnsembleOptions.chain EnsembleOptions.write FieldReadOptions.file
+    "they serve the library's own checks": """
+        require_shape require_alike check_shift completed su3_copy compare verify_tolerance
+        VerifyOptions.plant_error BenchCase.for_cpu BenchCase.solves
     """,
+    "they are NumPy arrays": """
+        SpinMatrix CorrelatorArray DenseMatrix transpose components bytes_per_real
+        Field.download copy_to_device_array copy_from_device_array
+    """,
+    "they are strings, tuples or numbers": """
+        Step parse_path Solution FixedGauge Shift name to_string opposite volume
+    """,
+    "their members are keywords or properties of their own": """
+        ContextOptions.memory MemoryOptions.limit EnsembleOptions.chain EnsembleOptions.write
+        FieldReadOptions.file JobOptions.read FieldShape.with FieldShape.with_columns
+        FieldShape.with_layers LinearOperator.traits Context.options
+    """,
+    "another name does it": "axpby_mixed Device.cpu Device.cuda operator",
 }
 
 
@@ -55,9 +67,16 @@ def declarations(header):
             yield owner, member[1]
 
 
+@functools.cache
+def included_by(header):
+    names = re.findall(r'#include "quarkline/(.*)"', (HEADERS / header).read_text())
+    return {header}.union(*map(included_by, names))
+
+
 def has_counterpart(owner, name, keywords):
     if owner is None:
         return hasattr(ql, name)
+    owner = RENAMED.get(owner, owner)
     if hasattr(ql, owner):
         return hasattr(getattr(ql, owner), name)
     return name in keywords
@@ -66,10 +85,10 @@ def has_counterpart(owner, name, keywords):
 def test_every_public_name_is_bound():
     if not HEADERS.exists():
         pytest.skip("needs the C++ headers")
-    headers = re.findall(r'"quarkline/(.*)"', (HEADERS / "quarkline.hpp").read_text())
+    headers = included_by("quarkline.hpp") - FOR_KERNEL_WRITERS
     keywords = set(re.findall(r"(\w+): ", Path(ql.__file__).with_name("_core.pyi").read_text()))
     excused = set(" ".join(WITHOUT_COUNTERPART.values()).split())
-    public = [name for header in set(headers) - FOR_KERNEL_WRITERS for name in declarations(header)]
+    public = [name for header in headers for name in declarations(header)]
     assert {(None, "solve"), ("SolveOptions", "tolerance"), ("Field", "slice")} <= set(public)
     missing = {
         f"{owner}.{name}" if owner else name

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -46,3 +47,27 @@ def test_an_ensemble_continues_its_chain(lattice, tmp_path):
     assert (longer.resumed_at, longer.members[1].file) == (1, tmp_path / "cfg.3")
     expected = ql.generate_gauge(lattice, tmp_path / "one", sweeps=3, **chain)
     assert_allclose(ql.read_gauge(lattice.context, tmp_path / "cfg.3"), expected, atol=1e-13)
+
+
+JOB = """
+configurations = "cfg.*"
+output = "results"
+quarks.light = { action = "staggered", mass = 0.5 }
+sources.origin = { kind = "point" }
+measurements.mesons = { kind = "mesons", quarks = "light", source = "origin", gammas = ["g5"] }
+"""
+
+
+def test_a_job_gives_what_the_calls_give(links, tmp_path):
+    ql.write_gauge(links, tmp_path / "cfg.1")
+    job = tmp_path / "job.toml"
+    job.write_text(JOB + "solver.max_iterations = 1")
+    assert ql.run_job(links.context, job, check_only=True).count("pending") == 1
+    with pytest.warns(ql.ConvergenceWarning, match=r"cfg\.1 has no result"):
+        ql.run_job(links.context, job)
+
+    job.write_text(JOB)
+    (item,) = ql.run_job(links.context, job).items
+    dirac = ql.staggered(links, mass=0.5)
+    pion = ql.pion(ql.solve(dirac, ql.point_source(dirac))[0])
+    assert_allclose(np.load(item.result)["mesons"][0, 0], pion, rtol=1e-8)

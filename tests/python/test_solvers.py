@@ -65,3 +65,53 @@ def test_what_such_an_operator_raises_reaches_the_caller(lattice):
     source = ql.gaussian_noise(lattice, seed=3)
     with pytest.raises(ZeroDivisionError):
         ql.solve(ql.LinearOperator(lattice, lambda field, dagger: field / 0), source)
+
+
+@pytest.fixture(scope="module")
+def positive(links):
+    return ql.cg_operator(ql.staggered(links, mass=0.1))
+
+
+@pytest.fixture(scope="module")
+def source(positive):
+    return ql.gaussian_noise(positive.lattice, seed=4, kind=positive.kind, sites=positive.sites)
+
+
+@pytest.fixture(scope="module")
+def matrix(positive):
+    return positive.matvec(np.eye(positive.shape[0]))
+
+
+def test_eigenvalues_are_those_of_the_dense_matrix(positive, matrix):
+    exact = np.linalg.eigvalsh(matrix)
+    pairs = ql.lanczos(positive, count=4)
+    assert_allclose(pairs.values, exact[:4], atol=1e-9)
+    assert_allclose(ql.inner_products(pairs.vectors, pairs.vectors), np.eye(4), atol=1e-9)
+    largest = ql.arnoldi(positive, "largest-modulus", count=1, tolerance=1e-6)
+    assert_allclose(largest.values, exact[-1:], atol=1e-6)
+    with pytest.warns(ql.ConvergenceWarning, match="eigenvectors"):
+        ql.lanczos(positive, count=4, tolerance=1e-30, max_restarts=1)
+
+
+def test_an_inverse_outlives_the_modes_that_deflate_it(positive, source, matrix):
+    values, vectors = np.linalg.eigh(matrix)
+    modes = ql.Eigenpairs(values[:24], positive.to_field(vectors[:, :24]), [1e-13] * 24)
+    plain, plain_report = ql.solve(positive, source)
+    assert ql.solve(positive, source, deflation=modes)[1].iterations < plain_report.iterations
+    inverse = ql.adjoint(ql.inverse(positive, deflation=modes))
+    del modes
+    assert_allclose(inverse(source), plain, atol=1e-7)
+
+
+def test_shifts_guesses_and_preconditioners(positive, source):
+    (tight, _), (_, loose) = ql.solve_shifted(positive, source, [0.5, (1.0, 1e-3)])
+    assert_allclose(ql.shifted(positive, 0.5)(tight), source, atol=1e-8)
+    assert 1e-8 < loose.true_residual <= 1e-3
+
+    rough = ql.approximate_inverse(positive, tolerance=0.1)
+    solution, report = ql.solve(positive, source, preconditioner=rough)
+    assert report.solver == "gcr"
+    history = ql.SolutionHistory(depth=2)
+    history.remember(solution)
+    guess = history.guess(positive, source)
+    assert ql.solve_from(positive, source, guess, tolerance=1e-8)[1].iterations == 0

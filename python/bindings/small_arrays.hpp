@@ -2,7 +2,7 @@
 
 #include "bindings/conversions.hpp"
 
-// Spin matrices and correlators are NumPy arrays. A gamma matrix may also be given by its name.
+// Correlators and matrices on the host are NumPy arrays. A gamma matrix may also be given by name.
 
 namespace quarkline::python {
 
