@@ -41,8 +41,6 @@ struct Hop {
     using Fermion = Format<typename C::Storage, Family::size>;
     using Face = Format<typename C::Storage, Family::face_size>;
     static constexpr int tile = Tile;
-    static constexpr bool in_pairs =
-        gpu_target && std::is_same_v<typename C::Storage, F16> && Tile % 2 == 0;
     static constexpr bool on_boundary = OnBoundary;
     static constexpr int registers = sizeof(Real) == 8 || Tile > 1 ? 168 : 128;
     static constexpr int tiles_per_block = Family::tiles_per_block;
@@ -75,11 +73,14 @@ struct Hop {
     using Fermion = typename V::Fermion;
     using Tile = std::array<Tensor<N, Family::size>, V::tile>;
 
-    Tile sums = hopping_term<V>(site);
+    Tile sums{};
+    family.template add_hops<V>(sums, site,
+                                [&]<int Mu, int Distance>(Static<Mu>, Static<Distance>, int c) {
+                                  return neighbour<V, Mu, Distance>(site, column(site, c));
+                                });
     multiply_by_clover<V>(site, sums, true);
-    const N scale = V::in_pairs ? float{fixed_point_one} * hop_scale.as<N>() : hop_scale.as<N>();
     QL_UNROLL
-    for (auto& sum : sums) sum = scale * sum;
+    for (auto& sum : sums) sum = hop_scale.as<N>() * sum;
 
     if (x.data != nullptr) {
       Tile added;
@@ -111,37 +112,6 @@ struct Hop {
   [[nodiscard]] QL_INLINE int column(const auto& site, int c) const {
     return c == 0 || site.column + c < columns ? site.column + c : columns - 1;
   }
-
-  template <class V, class Site>
-  QL_INLINE auto hopping_term(const Site& site) const {
-    std::array<Tensor<NumberOf<Site>, Family::size>, V::tile> sums{};
-    family.template add_hops<V>(sums, site,
-                                [&]<int Mu, int Distance>(Static<Mu>, Static<Distance>, int c) {
-                                  return neighbour<V, Mu, Distance>(site, column(site, c));
-                                });
-    return sums;
-  }
-
-#ifdef __CUDACC__
-  template <class V, class Site>
-    requires V::in_pairs
-  QL_INLINE auto hopping_term(const Site& site) const {
-    std::array<Tensor<HalfPair, Family::size>, V::tile / 2> pairs{};
-    family.template add_hops<V>(
-        pairs, site, [&]<int Mu, int Distance>(Static<Mu>, Static<Distance>, int pair) {
-          const Site next = site.step(Mu, Distance);
-          const auto read = [&](int c) {
-            return next.template read<std::uint32_t, Family::size>(
-                records(in, next, column(site, c)));
-          };
-          return family.template face<Mu, Distance>(pair_of(read(2 * pair), read(2 * pair + 1)));
-        });
-    std::array<Tensor<float, Family::size>, V::tile> sums;
-    QL_UNROLL
-    for (int c = 0; c < V::tile; ++c) sums[c] = member_of(pairs[c / 2], c % 2);
-    return sums;
-  }
-#endif
 
   template <class V, int Mu, int Distance, class Site>
   QL_INLINE auto neighbour(const Site& site, int c) const {

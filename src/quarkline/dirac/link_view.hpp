@@ -1,6 +1,5 @@
 #pragma once
 
-#include "quarkline/algebra/half_pair.hpp"
 #include "quarkline/algebra/link_codecs.hpp"
 #include "quarkline/dirac/link_format.hpp"
 #include "quarkline/lattice/access.hpp"
@@ -50,20 +49,14 @@ struct LinkView {
   FieldView words;
   std::array<BoundaryTwist, dimensions> twists;
 
-  /// The link times fixed_point_one; or in pairs of halves, which cannot hold that, the link.
-  template <class N, class Codec, int Mu, int Direction, class Site>
-  QL_INLINE Matrix<N> along(const Site& site) const {
+  template <class Codec, int Mu, int Direction, class Site>
+  QL_INLINE Matrix<NumberOf<Site>> along(const Site& site) const {
     constexpr int count = Codec::Packing::words;
     const auto packed =
         site.template read_words<per_site * count, step_slot(Mu, Direction) * count, count>(
             records(words, site, 0), words.streaming);
-    const auto stored = Codec::template decode<NumberOf<Site>>(packed, twists[Mu]);
-    const auto u = Direction > 0 ? stored : adjoint(stored);
-    if constexpr (is_half_pair<N>) {
-      return Matrix<N>::from([&](int i) { return for_both(float{1 / fixed_point_one} * u[i]); });
-    } else {
-      return u;
-    }
+    const auto u = Codec::template decode<NumberOf<Site>>(packed, twists[Mu]);
+    return Direction > 0 ? u : adjoint(u);
   }
 };
 

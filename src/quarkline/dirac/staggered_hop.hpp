@@ -14,8 +14,7 @@ struct StaggeredHop {
 
   template <class Storage>
   static auto tiles() {
-    using Batches = std::conditional_t<gpu_target, Tiles<1, 3, 4, 6>, Tiles<1, 3, 4>>;
-    return std::conditional_t<std::is_same_v<Storage, F64>, Tiles<1>, Batches>{};
+    return std::conditional_t<std::is_same_v<Storage, F64>, Tiles<1>, Tiles<1, 3, 4>>{};
   }
 
   LinkView fat;
@@ -27,25 +26,23 @@ struct StaggeredHop {
     return psi;
   }
 
-  template <class V, class N, std::size_t Count>
-  QL_INLINE void add_hops(std::array<ColourVector<N>, Count>& sums, const auto& site,
-                          const auto& neighbour) const {
+  template <class V, class Site, class Sums>
+  QL_INLINE void add_hops(Sums& sums, const Site& site, const auto& neighbour) const {
     if (naik.words.data != nullptr) {
       add_differences<typename V::Naik, 3>(sums, naik, site, neighbour);
       QL_UNROLL
-      for (auto& sum : sums) sum = number_from<N>(naik_to_fat) * sum;
+      for (auto& sum : sums) sum = naik_to_fat.as<NumberOf<Site>>() * sum;
     }
     add_differences<typename V::Fat, 1>(sums, fat, site, neighbour);
   }
 
-  template <class Codec, int Distance, class N, std::size_t Count>
-  QL_INLINE static void add_differences(std::array<ColourVector<N>, Count>& sums,
-                                        const LinkView& links, const auto& site,
+  template <class Codec, int Distance, class Sums>
+  QL_INLINE static void add_differences(Sums& sums, const LinkView& links, const auto& site,
                                         const auto& neighbour) {
     for_each_direction([&]<int Mu, int Direction>(Static<Mu> mu, Static<Direction>) {
-      const auto u = links.along<N, Codec, Mu, Direction>(site);
+      const auto u = links.along<Codec, Mu, Direction>(site);
       QL_UNROLL
-      for (std::size_t c = 0; c < Count; ++c) {
+      for (int c = 0; c < static_cast<int>(sums.size()); ++c) {
         const auto psi = neighbour(mu, Static<Direction * Distance>{}, c);
         sums[c] = add_product(sums[c], u, Direction > 0 ? psi : -psi);
       }

@@ -31,21 +31,21 @@ struct WilsonHop {
     return project<Mu>(psi, sign<Direction, N>());
   }
 
-  template <class V, class N, std::size_t Count>
-  QL_INLINE void add_hops(std::array<Spinor<N>, Count>& sums, const auto& site,
-                          const auto& neighbour) const {
+  template <class V, class Site, class Sums>
+  QL_INLINE void add_hops(Sums& sums, const Site& site, const auto& neighbour) const {
     for_each_direction([&]<int Mu, int Direction>(Static<Mu> mu, Static<Direction> direction) {
-      const auto u = links.along<N, typename V::Wilson, Mu, Direction>(site);
+      const auto u = links.along<typename V::Wilson, Mu, Direction>(site);
       QL_UNROLL
-      for (std::size_t c = 0; c < Count; ++c)
+      for (int c = 0; c < V::tile; ++c) {
         add_unprojected<Mu>(sums[c], transport(u, neighbour(mu, direction, c)),
-                            sign<Direction, N>());
+                            sign<Direction, NumberOf<Site>>());
+      }
     });
   }
 
   template <int Direction, class N>
   QL_INLINE N sign() const {
-    return Direction > 0 ? number_from<N>(gamma_sign) : -number_from<N>(gamma_sign);
+    return Direction > 0 ? gamma_sign.as<N>() : -gamma_sign.as<N>();
   }
 };
 
