@@ -8,7 +8,7 @@
 
 namespace quarkline {
 
-/// The numbers of columns that a family can hold in registers at once.
+/// The numbers of columns that a family can hold in registers at once, the fastest last.
 template <int... Sizes>
 using Tiles = std::integer_sequence<int, Sizes...>;
 
@@ -42,7 +42,7 @@ struct Hop {
     using Face = Format<typename C::Storage, Family::face_size>;
     static constexpr int tile = Tile;
     static constexpr bool on_boundary = OnBoundary;
-    static constexpr int registers = sizeof(Real) == 8 || Tile > 1 ? 168 : 128;
+    static constexpr int registers = sizeof(Real) == 8 || Tile * Family::size > 12 ? 168 : 128;
     static constexpr int tiles_per_block = Family::tiles_per_block;
   };
 
@@ -64,6 +64,7 @@ struct Hop {
     const auto cost = [&](int tile) { return (columns + tile - 1) / tile * (tile + 1); };
     int best = 1;
     ((best = cost(Sizes) < cost(best) ? Sizes : best), ...);
+    ((best = Sizes > 1 && columns % Sizes == 0 ? Sizes : best), ...);
     ((best == Sizes ? body(Variant<C, Sizes, false>{}) : void()), ...);
   }
 

@@ -14,7 +14,9 @@ struct StaggeredHop {
 
   template <class Storage>
   static auto tiles() {
-    return std::conditional_t<std::is_same_v<Storage, F64>, Tiles<1>, Tiles<1, 3, 4>>{};
+    using Wide = std::conditional_t<gpu_target && std::is_same_v<Storage, F32>, Tiles<1, 4, 3>,
+                                    Tiles<1, 3, 4>>;
+    return std::conditional_t<std::is_same_v<Storage, F64>, Tiles<1>, Wide>{};
   }
 
   LinkView fat;

@@ -11,7 +11,7 @@ struct WilsonHop {
   static constexpr int size = 12;
   static constexpr int face_size = 6;
   static constexpr bool has_clover = true;
-  static constexpr int tiles_per_block = 1;
+  static constexpr int tiles_per_block = 2;
 
   /// Two spinors fit only in a GPU's registers, and pay only where arithmetic is the limit.
   template <class Storage>

@@ -12,7 +12,8 @@ Work plan_work(const Range& range, const DeviceSums* sums, Combine combine) {
             .parities = range.sites == Sites::all ? 2 : 1,
             .columns = range.columns,
             .layers = range.layers,
-            .independent = range.part == Part::interior};
+            .independent = range.part == Part::interior,
+            .backward = layout.next_pass_is_backward()};
   work.groups_per_parity = layout.groups(work.list.sites);
   if (sums != nullptr) {
     work.reduction = {.partials = sums->partials(range.layers),

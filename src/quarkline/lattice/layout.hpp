@@ -28,6 +28,9 @@ class Layout {
   [[nodiscard]] int packet_sites() const;
   [[nodiscard]] Coordinates coordinates(int parity, int index);
 
+  /// Passes over memory take turns in direction, so that each starts on what is still in the cache.
+  bool next_pass_is_backward() { return backward_ = !backward_; }
+
  private:
   void tabulate_orbits();
 
@@ -36,6 +39,7 @@ class Layout {
   int sites_per_parity_;
   Coordinates cell_;
   SiteMap map_;
+  bool backward_ = true;
   std::array<Buffer, 2> orbits_;
   std::array<Buffer, 2> first_members_;
 };

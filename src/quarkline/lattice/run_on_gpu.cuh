@@ -17,9 +17,10 @@ __global__ void __maxnreg__(registers_of<Variant>)
   using Site = ThreadSite<typename Variant::Real>;
   using Result = decltype(kernel(Variant{}, std::declval<Site>()));
   constexpr int tile = tile_of<Variant>;
-  const unsigned site_block = column_blocks == 1 ? blockIdx.x : blockIdx.x / column_blocks;
+  const unsigned block = work.backward ? gridDim.x - 1 - blockIdx.x : blockIdx.x;
+  const unsigned site_block = column_blocks == 1 ? block : block / column_blocks;
   const unsigned position = site_block * blockDim.x + threadIdx.x;
-  const int column = ((blockIdx.x - site_block * column_blocks) * blockDim.y + threadIdx.y) * tile;
+  const int column = ((block - site_block * column_blocks) * blockDim.y + threadIdx.y) * tile;
   const bool active = position < work.list.sites && column < columns_seen<Variant>(work);
   const int layer = is_flat<Variant> ? 0 : blockIdx.z;
   if (!work.independent) cuda::wait_for_earlier_kernels();
@@ -57,7 +58,7 @@ void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
   const int column_blocks = blocks(tiles, tiles_per_block_of<Variant>);
   const int rows = blocks(tiles, column_blocks);
   // Small blocks spread a small lattice over all multiprocessors.
-  const int sites = work.list.sites < 16384 ? 32 : rows > 1 ? 64 : 128;
+  const int sites = work.list.sites < 16384 || rows > 1 ? 32 : 128;
   const dim3 grid(blocks(work.list.sites, sites) * column_blocks, work.parities,
                   layers_seen<Variant>(work));
   cuda::launch<run_threads<Variant, Kernel>>(queue, grid, dim3(sites, rows), work, kernel,

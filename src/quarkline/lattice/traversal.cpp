@@ -46,12 +46,12 @@ Sweep choose_sweep(const Lattice& lattice, int depth, int site_bytes) {
   const Coordinates& cell = lattice.layout().cell();
   // An H100's cache is two halves that hold copies, and CPU threads sweep slabs of their own.
   const double shares =
-      device.backend() == Backend::cuda ? 2.5 : 2.0 * std::min(device.processors(), 8);
+      device.backend() == Backend::cuda ? 3.5 : 2.0 * std::min(device.processors(), 8);
   const double row_bytes =
       1.0 * site_bytes * lattice.layout().sites_per_parity() / cell[1] / cell[2] / cell[3];
   const double rows = static_cast<double>(device.cache_bytes()) / shares / (2 * depth * row_bytes);
-  // Cutting y breaks up runs of memory, so slabs are kept about twice as wide as thick.
-  const double thickness = std::max({rows / cell[1], std::sqrt(rows / 2), 2.0});
+  // Cutting y breaks up runs of memory, so slabs are kept at least twice as wide as thick.
+  const double thickness = std::max({rows / cell[1], std::min(std::sqrt(rows / 2), 8.0), 2.0});
   const auto equal_cut = [](int extent, double most) {
     return most >= extent ? 0 : static_cast<int>(std::ceil(extent / std::ceil(extent / most)));
   };
@@ -75,8 +75,7 @@ Traversal::Traversal(const Lattice& lattice, int depth, const Sweep& sweep) {
       }
       return true;
     });
-    // Going backward, the boundary starts among the sites that the interior has left in the cache.
-    if (queue.device().backend() == Backend::cuda) std::ranges::reverse(boundary);
+
     packets_[parity] = Buffer(queue, packets.size() * sizeof(std::uint32_t));
     auto* on_device = packets_[parity].data<std::uint32_t>();
     queue.copy(on_device, packets.data(), packets_[parity].size());

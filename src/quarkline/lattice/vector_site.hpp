@@ -63,7 +63,7 @@ class VectorSite {
 
   /// Asks for the record that the next sites will need. A hop is too long for the processor to see
   /// that far ahead by itself, and would wait for memory most of the time.
-  template <class T, int Total, int Count = Total>
+  template <class T, int Total, int Count = Total, bool Keep = true>
   QL_INLINE void prefetch_next(const std::byte* records, int first = 0) const {
     constexpr std::size_t line = 64;
     asm volatile("");  // Else g++ 12 finds that this function has no effect, and drops it.
@@ -71,14 +71,18 @@ class VectorSite {
         opaque(records + offset<T, Total>(first)) + Total * block<T> * sizeof(T);
     QL_UNROLL
     for (std::size_t at = 0; at < Count * block<T> * sizeof(T); at += line)
-      __builtin_prefetch(next + at);
+      __builtin_prefetch(next + at, 0, Keep ? 3 : 0);
   }
 
   /// Count words of a record of Total, which the running kernel does not write.
   template <int Total, int First, int Count>
   QL_INLINE Record<std::uint32_t, Count> read_words(const std::byte* records,
-                                                    bool /*streaming*/) const {
-    prefetch_next<std::uint32_t, Total, Count>(records, First);
+                                                    bool streaming) const {
+    if (streaming) {
+      prefetch_next<std::uint32_t, Total, Count, false>(records, First);
+    } else {
+      prefetch_next<std::uint32_t, Total, Count>(records, First);
+    }
     return read_part<std::uint32_t, Total, Count>(records, First);
   }
 

@@ -21,6 +21,7 @@ struct Work {
   int layers = 1;
   int groups_per_parity = 0;
   bool independent = false;  ///< Of the launch just before it, so that the two may overlap.
+  bool backward = false;     ///< A hint to visit the sites last to first, which changes no result.
   Reduction reduction;
 };
 

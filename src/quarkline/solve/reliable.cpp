@@ -15,11 +15,11 @@ namespace {
 constexpr double update_after_fall = 0.1;
 constexpr int update_after_iterations = 500;
 constexpr int most_iterations_unwatched = 32;
-/// Drift is the distance between the iterated and the true residual, over the norm of the latter.
+/// Drift is the distance between the iterated and the true residual, over the norm of the former.
 /// Beyond the first bound, a solve that is slow anyway is cheaper in a higher precision. Beyond the
 /// second, any solve has lost its way and starts again.
-constexpr double costly_drift = 0.5;
-constexpr double hopeless_drift = 0.9;
+constexpr double costly_drift = 0.6;
+constexpr double hopeless_drift = 2;
 constexpr int most_setbacks = 4;
 /// Other methods may wander for ever; CG on a regular operator always gets there.
 constexpr int patience = 1000;
@@ -120,13 +120,14 @@ class ReliableSolver {
   }
 
   /// How long the device can run before the first column may need attention, at its rate so far.
-  /// An update may come a little late, but iterations past the target are wasted.
+  /// CG's steady fall can bear a late update, but iterations past the target are wasted.
   [[nodiscard]] int iterations_to_run() const {
     double run = most_iterations_unwatched;
     for (const Column& column : columns_) {
       const double fall_so_far = std::max(std::log(column.first / column.iterated), 1.0);
       const double fall_to_come = std::log(column.iterated / column.threshold());
-      const double margin = column.threshold() > column.target ? 1.3 : 0.7;
+      const bool can_wait = options_.solver == Solver::cg && column.threshold() > column.target;
+      const double margin = can_wait ? 1.3 : 0.7;
       if (!column.due) run = std::min(run, margin * iterations_ * fall_to_come / fall_so_far);
     }
     const int shortest = krylov_->shortest_run();
@@ -269,7 +270,8 @@ class ReliableSolver {
     bool troubled = false;
     bool lost = false;
     for (int c = 0; const Column& column : columns_) {
-      const double drift = drifts[c++] / column.current;
+      // A column that ran on while it waited for the others is judged as if it had stopped in time.
+      const double drift = drifts[c++] / std::max(column.iterated, column.threshold());
       troubled = troubled || !(drift < tolerable_drift) || wanders(column) ||
                  column.current > 1e3 * column.first;
       lost = lost || !(drift < hopeless_drift);
