@@ -22,7 +22,8 @@ template <auto Value>
 constexpr auto enumerator() {
   std::string_view text = __PRETTY_FUNCTION__;
   text.remove_suffix(1);
-  return text.find(")", text.rfind('=')) == text.npos ? text.substr(text.rfind(':') + 1) : "";
+  const bool is_cast = text.find(')', text.rfind('=')) != std::string_view::npos;
+  return is_cast ? "" : text.substr(text.rfind(':') + 1);
 }
 
 template <Choice T, int I>
@@ -69,7 +70,8 @@ struct type_caster<T, enable_if_t<std::is_enum_v<T>>> {
   }
 
   static handle from_cpp(T choice, rv_policy, cleanup_list*) noexcept {
-    return PyUnicode_FromString(words[static_cast<std::size_t>(choice)].data());
+    const std::string_view word = words[static_cast<std::size_t>(choice)];
+    return PyUnicode_FromStringAndSize(word.data(), std::ssize(word));
   }
 };
 

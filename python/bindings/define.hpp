@@ -52,11 +52,11 @@ auto adapt(Function function, std::index_sequence<Is...>) {
   };
 }
 
-template <class Function, std::size_t... Is, class Options, class... Access>
-auto adapt(Function function, std::index_sequence<Is...>, Options defaults, Access... access) {
+template <class Options, class Function, std::size_t... Is, class... Access>
+auto adapt_keywords(Function function, std::index_sequence<Is...>, Access... access) {
   return [=](Parameter<Function, Is>... arguments,
              std::remove_cvref_t<std::invoke_result_t<Access, Options&>>... values) {
-    Options options = defaults;
+    Options options{};
     ((std::invoke(access, options) = std::move(values)), ...);
     return call(function, std::forward<Parameter<Function, Is>>(arguments)..., options);
   };
@@ -90,11 +90,11 @@ void define(Scope& scope, const char* name, Function function,
   constexpr std::size_t count = detail::Parameters<Function>::count - 1;
   Options defaults{};
   const auto with_members = [&](const Member<Access>&... members) {
-    scope.def(
-        name,
-        detail::adapt(function, std::make_index_sequence<count>(), defaults, members.access...),
-        extras..., nb::kw_only(),
-        detail::keyword(members.name, std::invoke(members.access, defaults))...);
+    scope.def(name,
+              detail::adapt_keywords<Options>(function, std::make_index_sequence<count>(),
+                                              members.access...),
+              extras..., nb::kw_only(),
+              detail::keyword(members.name, std::invoke(members.access, defaults))...);
   };
   std::apply(with_members, keywords.members);
 }
