@@ -21,7 +21,7 @@ class Commands : public Program {
 
 TEST_F(Commands, EachHasHelpWithAnExample) {
   for (const std::string command :
-       {"info", "inspect", "generate", "propagator", "flow", "verify", "bench"}) {
+       {"info", "inspect", "convert", "generate", "propagator", "flow", "verify", "bench"}) {
     EXPECT_THAT(run("--help").out, HasSubstr(command));
     const Outcome help = run(command + " --help");
     EXPECT_EQ(help.status, 0);

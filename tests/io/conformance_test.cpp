@@ -1,11 +1,18 @@
 // Files written by other programs, against the values in $QUARKLINE_TEST_DATA/files/expected.json.
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 #include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <numbers>
+#include <numeric>
 
 #include "io/file_test.hpp"
+#include "quarkline/io/field_file.hpp"
+#include "quarkline/lattice/time_slices.hpp"
+#include "quarkline/reference/wilson.hpp"
 
 namespace quarkline::testing {
 namespace {
@@ -24,7 +31,7 @@ std::optional<std::string> expected_refusal(const json& entry) {
 }
 
 /// Element (0,1) of the y link at (0,1,2,3), on every rank.
-std::complex<double> marked_element(const GaugeField& links) {
+std::complex<double> marked_element(const Field& links) {
   const Geometry& geometry = links.lattice().geometry();
   const Coordinates marked{0, 1, 2, 3};
   bool local = true;
@@ -42,6 +49,39 @@ std::complex<double> marked_element(const GaugeField& links) {
 
 class Conformance : public FileTest {
  protected:
+  void SetUp() override {
+    const char* const data = std::getenv("QUARKLINE_TEST_DATA");
+    if (data == nullptr) GTEST_SKIP() << "QUARKLINE_TEST_DATA is not set";
+    samples_ = std::filesystem::path(data) / "files";
+    expected_ = json::parse(std::ifstream(samples_ / "expected.json"));
+  }
+
+  void expect_fields(const std::filesystem::path& path, const json& entry) const {
+    const FieldFileCheck check = inspect_field(context_, path);
+    EXPECT_EQ(check.info.dims, entry.at("dims").get<Coordinates>());
+    EXPECT_EQ(check.checksum, ChecksumStatus::ok);
+    if (!entry.contains("fields")) {
+      EXPECT_NEAR(
+          std::reduce(check.norm2.begin(), check.norm2.end()) / entry.at("norm2").get<double>(), 1,
+          1e-13);
+      const json& element = entry.at("U_y_at_0_1_2_3_row0_col1");
+      EXPECT_EQ(marked_element(read_field(context_, path)),
+                std::complex<double>(element[0], element[1]));
+      return;
+    }
+    std::vector<double> in_file_order;
+    for (std::size_t c = 0; c < check.norm2.size(); ++c) {
+      if (check.info.sources > 0) in_file_order.push_back(check.source_norm2.at(c));
+      in_file_order.push_back(check.norm2[c]);
+    }
+    ASSERT_EQ(in_file_order.size(), entry.at("fields").size());
+    for (std::size_t i = 0; const json& field : entry.at("fields")) {
+      EXPECT_NEAR(in_file_order[i++] / field.at("norm2").get<double>(), 1, 1e-13);
+      EXPECT_EQ(2 * components(check.info.shape.kind), field.at("reals_per_site"));
+      EXPECT_EQ(8 * bytes_per_real(check.info.shape.precision), field.at("precision"));
+    }
+  }
+
   void expect_values(const std::filesystem::path& path, const json& entry) const {
     ReadOptions options;
     if (!entry.value("dims_in_file", true)) {
@@ -82,13 +122,13 @@ class Conformance : public FileTest {
     EXPECT_NEAR(found.real(), element[0], tolerance);
     EXPECT_NEAR(found.imag(), element[1], tolerance);
   }
+
+  std::filesystem::path samples_;
+  json expected_;
 };
 
 TEST_F(Conformance, EveryFileIsReadWithItsListedValuesOrRefused) {
-  const char* const data = std::getenv("QUARKLINE_TEST_DATA");
-  if (data == nullptr) GTEST_SKIP() << "QUARKLINE_TEST_DATA is not set";
-  const std::filesystem::path folder = std::filesystem::path(data) / "files";
-  const json files = json::parse(std::ifstream(folder / "expected.json")).at("files");
+  const json& files = expected_.at("files");
   ASSERT_FALSE(files.empty());
   const Context all_ranks = context_;
   const Context one_rank = test_context({.communicator = Communicator()});
@@ -98,12 +138,57 @@ TEST_F(Conformance, EveryFileIsReadWithItsListedValuesOrRefused) {
     const bool splits = !entry.contains("dims") || !rank_grids(entry.at("dims")).empty();
     context_ = splits ? all_ranks : one_rank;
     if (const auto reason = expected_refusal(entry)) {
-      EXPECT_THAT(refusal_of(folder / file), says(*reason));
+      EXPECT_THAT(refusal_of(samples_ / file), says(*reason));
+      if (entry.contains("fields") || entry.at("format") == "scidac")
+        expect_fields(samples_ / file, entry);
     } else {
-      expect_values(folder / file, entry);
+      expect_values(samples_ / file, entry);
     }
   }
   context_ = all_ranks;
+}
+
+TEST_F(Conformance, OpenQcdsOwnFilesAreWrittenAgainByteForByte) {
+  for (const char* file : {"openqcd/periodic.4x6x8x10", "openqcd/open.4x6x8x10"}) {
+    convert_gauge(context_, samples_ / file, folder_ / "copy", {GaugeFormat::openqcd, {}, true});
+    std::string copy = contents(folder_ / "copy");
+    const std::string original = contents(samples_ / file);
+    copy[16] = original[16];  // The last bits of the plaquette depend on the order of its sum.
+    EXPECT_TRUE(copy == original);
+  }
+}
+
+TEST_F(Conformance, TmlqcdsPropagatorInvertsOurWilsonOperator) {
+  const json& entry = expected_.at("wilson_tmlqcd");
+  std::vector<std::filesystem::path> paths;
+  for (int c = 0; c < 12; ++c)
+    paths.push_back(samples_ / fmt::format("from-gpl-repos/tmlqcd.prop.{:02}", c));
+  std::vector<double> pion(8);
+  for (int i = 0; const double part : norm2_by_time_slice(read_propagator(context_, paths)))
+    pion[i++ % 8] += part;
+  EXPECT_THAT(pion, ::testing::Pointwise(::testing::DoubleNear(1e-13),
+                                         entry.at("C").get<std::vector<double>>()));
+
+  // tmLQCD spreads the boundary's sign over all time links.
+  const Context one_rank = test_context({.communicator = Communicator()});
+  const GaugeField links = read_gauge(one_rank, samples_ / entry.at("gauge").get<std::string>());
+  const auto entries = links.download();
+  const Links twisted =
+      make_links(reference::Torus(links.lattice().extents()), [&](int site, int mu) {
+        reference::ColourMatrix u;
+        for (int i = 0; i < 9; ++i) u(i / 3, i % 3) = entries[(site * dimensions + mu) * 9 + i];
+        return std::polar(1.0, mu == time_direction ? std::numbers::pi / 8 : 0) * u;
+      });
+  const reference::Wilson dirac(twisted, 1 / (2 * entry.at("kappa").get<double>()) - 4, 0,
+                                {1, 1, 1, 1});
+  const Field propagator = read_propagator(one_rank, paths);
+  for (int c = 0; c < 12; ++c) {
+    reference::Vector residual = dirac.full(propagator.slice(c).download(), Dagger::no);
+    residual[c] -= 1;
+    double squared = 0;
+    for (const reference::Complex r : residual) squared += std::norm(r);
+    EXPECT_LT(std::sqrt(squared), 1.1 * entry.at("max_residual_norm").get<double>());
+  }
 }
 
 }  // namespace

@@ -35,17 +35,17 @@ std::string milc_start(std::uint32_t magic, const Links& u, std::endian order) {
   return file;
 }
 
-std::string scidac_checksum(const std::string& data, int sites) {
+}  // namespace
+
+std::string scidac_checksum(const std::string& data, int sites, int first_site) {
   const std::size_t site_bytes = data.size() / sites;
-  std::vector<std::uint32_t> crcs(sites);
-  for (int site = 0; site < sites; ++site) {
-    crcs[site] = crc32_z(0, reinterpret_cast<const Bytef*>(&data[site * site_bytes]), site_bytes);
+  std::vector<std::uint32_t> crcs(first_site);
+  for (std::size_t at = 0; at < data.size(); at += site_bytes) {
+    crcs.push_back(crc32_z(0, reinterpret_cast<const Bytef*>(&data[at]), site_bytes));
   }
   return fmt::format("<scidacChecksum><suma>{:x}</suma><sumb>{:x}</sumb></scidacChecksum>",
                      rotated_xor(crcs, 29), rotated_xor(crcs, 31));
 }
-
-}  // namespace
 
 Links random_links(const Coordinates& extents, std::uint64_t seed) {
   return reference::RandomFields(seed).rough_links(reference::Torus(extents));
@@ -74,22 +74,46 @@ std::string integer_bytes(std::uint64_t value, int bytes, std::endian order) {
   return result;
 }
 
+std::string number_bytes(std::span<const reference::Complex> numbers, const Storage& storage) {
+  std::string data;
+  for (const reference::Complex number : numbers) {
+    for (const double real : {number.real(), number.imag()}) {
+      const std::uint64_t pattern = storage.bits == 64
+                                        ? std::bit_cast<std::uint64_t>(real)
+                                        : std::bit_cast<std::uint32_t>(static_cast<float>(real));
+      data += integer_bytes(pattern, storage.bits / 8, storage.order);
+    }
+  }
+  return data;
+}
+
 std::string link_bytes(const Links& u, const Storage& storage) {
   std::string data;
-  const auto append = [&](double real) {
-    const std::uint64_t pattern = storage.bits == 64
-                                      ? std::bit_cast<std::uint64_t>(real)
-                                      : std::bit_cast<std::uint32_t>(static_cast<float>(real));
-    data += integer_bytes(pattern, storage.bits / 8, storage.order);
-  };
   for (int site = 0; site < u.torus().volume(); ++site)
     for (int mu = 0; mu < dimensions; ++mu)
       for (int row = 0; row < storage.rows; ++row)
-        for (const reference::Complex entry : u(site, mu).rows[row]) {
-          append(entry.real());
-          append(entry.imag());
-        }
+        data += number_bytes(u(site, mu).rows[row], storage);
   return data;
+}
+
+std::string openqcd_file(const Links& u) {
+  constexpr Storage storage{64, std::endian::little};
+  const Coordinates n = u.torus().extents();
+  std::string file;
+  for (const int mu : {3, 0, 1, 2}) file += integer_bytes(n[mu], 4, storage.order);
+  file += integer_bytes(std::bit_cast<std::uint64_t>(3 * mean_plaquette(u)), 8, storage.order);
+  for (int i = 0; i < u.torus().volume(); ++i) {
+    const Coordinates x{i / n[2] / n[1] % n[0], i / n[2] % n[1], i % n[2], i / n[2] / n[1] / n[0]};
+    if ((x[0] + x[1] + x[2] + x[3]) % 2 == 0) continue;
+    for (const int mu : {3, 0, 1, 2}) {
+      Coordinates behind = x;
+      behind[mu] = (x[mu] + n[mu] - 1) % n[mu];
+      for (const Coordinates& start : {x, behind})
+        for (const auto& row : u(u.torus().site(start), mu).rows)
+          file += number_bytes(row, storage);
+    }
+  }
+  return file;
 }
 
 std::string milc_file(const Links& u, std::endian order) {

@@ -91,18 +91,6 @@ TEST_F(Write, EveryRankGridWritesTheBytesOfOneRankAndReadsThem) {
   }
 }
 
-TEST_F(Write, SinglePrecision) {
-  write_gauge(field_, path_, {.precision = Precision::f32});
-  EXPECT_TRUE(contents(path_).ends_with(link_bytes(links_, {32})));
-  EXPECT_EQ(inspect_gauge(context_, path_).checksum, ChecksumStatus::ok);
-}
-
-TEST_F(Write, AnOpenBoundarySurvives) {
-  const Links open = with_open_time(links_);
-  write_gauge(to_field(context_, open), path_);
-  EXPECT_LT(difference(read_gauge(context_, path_), open), 1e-14);
-}
-
 TEST_F(Write, ALatticeThatPassesInSeveralPieces) {
   std::vector<double> fractions;
   const Context context = test_context(

@@ -1,5 +1,5 @@
 quarkline_layer(check
-  SOURCES bench.cpp bench_cases.cpp bench_contractions.cpp
+  SOURCES bench.cpp bench_cases.cpp bench_contractions.cpp bench_files.cpp
           timing.cpp verify.cpp verify_comparison.cpp verify_problem.cpp
   KERNELS compile_kernels.hpp
-  USES measure reference)
+  USES io measure reference)

@@ -1,6 +1,7 @@
 #include "quarkline/check/bench.hpp"
 
 #include "quarkline/check/bench_contractions.hpp"
+#include "quarkline/check/bench_files.hpp"
 #include "quarkline/check/timing.hpp"
 #include "quarkline/check/verify_comparison.hpp"
 #include "quarkline/gauge/fat_links.hpp"
@@ -182,6 +183,10 @@ BenchResult time_task(const BenchCase& c, const GaugeField& links) {
       return time_flow_step(links);
     case BenchTask::heatbath:
       return time_heatbath(links);
+    case BenchTask::read_ildg:
+      return time_reading(links, GaugeFormat::ildg, c.precision);
+    case BenchTask::read_nersc:
+      return time_reading(links, GaugeFormat::nersc, c.precision);
     case BenchTask::plaquette:
       break;
   }
@@ -226,6 +231,7 @@ BenchResult Bench::run(const BenchCase& c) {
       result.value = gflops / measure_peak(context_);
       break;
     case BenchUnit::ratio:
+    case BenchUnit::gb_per_s:
       break;
   }
   return result;

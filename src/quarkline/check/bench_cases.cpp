@@ -54,6 +54,9 @@ std::vector<BenchCase> all_cases() {
       {"cpu/hop/wilson/f32/8",       hop,             wilson, f32, cube(8),  1,  of_peak,       0.50, 0.40},
       {"cpu/iteration/clover-cg/16", cg_iteration,    clover, f64, cube(16), 1,  flop_per_byte, 1.0,  0.48},
       {"cpu/iteration/hisq-cg/16",   cg_iteration,    hisq,   f64, cube(16), 1,  flop_per_byte, 1.2,  0.58},
+      {"cpu/read/ildg/f64/32",       read_ildg,       wilson, f64, cube(32), 1,  gb_per_s,      1},
+      {"cpu/read/ildg/f32/32",       read_ildg,       wilson, f32, cube(32), 1,  gb_per_s,      1},
+      {"cpu/read/nersc/f32/32",      read_nersc,      wilson, f32, cube(32), 1,  gb_per_s,      1},
   };
   // clang-format on
 }

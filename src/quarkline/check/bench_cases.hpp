@@ -20,12 +20,14 @@ enum class BenchTask : std::uint8_t {
   flow_step,
   heatbath,
   plaquette,
+  read_ildg,
+  read_nersc,
 };
 
-enum class BenchUnit : std::uint8_t { us, ms, s, ratio, flop_per_byte, of_peak };
+enum class BenchUnit : std::uint8_t { us, ms, s, ratio, flop_per_byte, of_peak, gb_per_s };
 
 constexpr std::string_view name(BenchUnit unit) {
-  return std::array{"us", "ms", "s", "ratio", "flop/byte", "of-peak"}.at(
+  return std::array{"us", "ms", "s", "ratio", "flop/byte", "of-peak", "GB/s"}.at(
       static_cast<std::size_t>(unit));
 }
 

@@ -43,7 +43,11 @@ Chain::Chain(const Lattice& lattice, std::filesystem::path checkpoint, Metadata 
     : checkpoint_(std::move(checkpoint)),
       parameters_(std::move(parameters)),
       options_(options),
-      links_(first_links(lattice)) {}
+      links_(first_links(lattice)) {
+  HeatbathOptions none = options.chain;
+  none.sweeps = 0;
+  heatbath(links_, none);  // Checks the parameters before any are saved.
+}
 
 GaugeField Chain::first_links(const Lattice& lattice) {
   const Context& context = lattice.context();

@@ -10,11 +10,13 @@ namespace {
 
 constexpr std::size_t word_bytes = sizeof(std::uint32_t);
 
-std::uint32_t sum_of_words(std::span<const std::byte> bytes, std::endian byte_order) {
+template <std::endian ByteOrder>
+std::uint32_t sum_of_words(std::span<const std::byte> bytes) {
   std::uint32_t sum = 0;
-#pragma omp simd reduction(+ : sum)
-  for (std::size_t at = 0; at < bytes.size(); at += word_bytes) {
-    sum += load<std::uint32_t>(&bytes[at], byte_order);
+  // Sites have an even number of words, and one swap of 64 bits turns two.
+  for (std::size_t at = 0; at < bytes.size(); at += 2 * word_bytes) {
+    const auto pair = load<std::uint64_t>(&bytes[at], ByteOrder);
+    sum += static_cast<std::uint32_t>(pair + (pair >> 32U));
   }
   return sum;
 }
@@ -47,7 +49,8 @@ void Checksum::add_sites(std::uint64_t first_site, std::span<const std::byte> by
                          std::size_t site_bytes, std::endian byte_order) {
   switch (kind) {
     case ChecksumKind::nersc:
-      words[0] += sum_of_words(bytes, byte_order);
+      words[0] += byte_order == std::endian::big ? sum_of_words<std::endian::big>(bytes)
+                                                 : sum_of_words<std::endian::little>(bytes);
       break;
     case ChecksumKind::milc:
       words[0] ^= rotated_xor<29>(first_site * (site_bytes / word_bytes), bytes, byte_order);

@@ -50,6 +50,7 @@ Metadata ensemble_parameters(const Lattice& lattice, const FilePattern& names,
 
 void require_cold_start(const HeatbathOptions& chain) {
   if (chain.first_sweep != 0) throw InputError("a chain from unit links has a first_sweep of 0");
+  if (chain.sweeps < 0) throw InputError("the number of sweeps cannot be negative");
 }
 
 std::vector<EnsembleMember> list_members(const FilePattern& names, const EnsembleOptions& options) {
@@ -58,7 +59,6 @@ std::vector<EnsembleMember> list_members(const FilePattern& names, const Ensembl
     throw InputError(
         fmt::format("an ensemble has 1 to {} files, not {}", max_ensemble_files, options.count));
   }
-  if (options.chain.sweeps < 0) throw InputError("the number of sweeps cannot be negative");
   if (options.spacing < 1) {
     throw InputError(fmt::format("the spacing is at least 1 sweep, not {}", options.spacing));
   }

@@ -7,7 +7,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "quarkline/io/formats.hpp"
 #include "quarkline/io/lime_field.hpp"
 #include "quarkline/io/metadata_text.hpp"
 #include "quarkline/io/text.hpp"
@@ -170,8 +169,8 @@ std::vector<int> StoredColumns::places(int first_layer, int layers) const {
 
 FieldHeader read_field_header(const HeaderSource& source) {
   if (!starts_lime_record(source.start)) {
-    throw InputError(fmt::format("{}; the formats read for fields are SciDAC, USQCD and ETMC",
-                                 describe_foreign(source)));
+    throw InputError(
+        "this is not a LIME file; the formats read for fields are SciDAC, USQCD and ETMC");
   }
   const std::vector<LimeField> fields = list_lime_fields(source);
   const LimeField& first = fields.front();

@@ -116,7 +116,8 @@ void write_propagator(const Field& propagator, const Field& source,
                   Caller::current());
 
     io::FieldWriter writer(propagator, options);
-    for (int column = 0; column < propagator.columns(); ++column) {
+    for (int pair = 0; pair < propagator.columns(); ++pair) {
+      const int column = dirac ? pair % 4 * 3 + pair / 4 : pair;  // MILC needs the spin fastest.
       const std::string label = (dirac ? fmt::format("<spin>{}</spin>", column / 3) : "") +
                                 fmt::format("<color>{}</color>", column % 3);
       writer.add(source.slice(column), io::usqcd_xml("usqcdSourceInfo", label, "quarkline"),

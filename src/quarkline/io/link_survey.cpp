@@ -10,15 +10,34 @@ namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// The largest entry of U U^+ - 1 or det U - sign; infinite if U is not finite.
-double distance_from_unitary(const Link& u, double sign) {
-  double largest = norm2(determinant(u) - Complex<double>{sign, 0});
-  if (!std::isfinite(largest)) return infinity;
+/// The square of the largest entry of U U^+ - 1 or det U - sign; infinite if U is not finite.
+template <class N>
+N squared_distance(const Matrix<N>& u, double sign) {
+  N largest = magnitude(norm2(determinant(u) - Complex<N>{broadcast<N>(sign), N{}}));
+  QL_UNROLL
   for (int i = 0; i < 3; ++i) {
-    const double excess = norm2(u.row(i)) - 1;
-    largest = std::max({largest, excess * excess, norm2(dot(u.row(i), u.row((i + 1) % 3)))});
+    const N excess = norm2(u.row(i)) - 1;
+    largest = larger(larger(excess * excess, norm2(dot(u.row(i), u.row((i + 1) % 3)))), largest);
   }
-  return std::sqrt(largest);
+  return largest;
+}
+
+double distance_from_unitary(const Link& u, double sign) {
+  return std::sqrt(squared_distance(u, sign));
+}
+
+/// The same of any link, two at a time, as every processor has vectors of two doubles.
+[[gnu::flatten]] double largest_distance(std::span<const Link> links) {
+  using Pair = Lanes<double, 2>;
+  Pair largest{};
+  for (std::size_t first = 0; first < links.size(); first += 2) {
+    const Link& a = links[first];
+    const Link& b = links[first + 1];
+    const auto both = Matrix<Pair>::from(
+        [&](int i) { return Complex<Pair>{Pair{a[i].re, b[i].re}, Pair{a[i].im, b[i].im}}; });
+    largest = larger(squared_distance(both, 1), largest);
+  }
+  return std::sqrt(std::max(largest[0], largest[1]));
 }
 
 std::size_t index(StoredBoundary boundary) { return static_cast<std::size_t>(boundary); }
@@ -42,6 +61,9 @@ void LinkSurvey::Deviations::merge(const Deviations& other) {
 void LinkSurvey::add_sites(std::int64_t first_site, std::span<const Link> links) {
   const std::int64_t slice_volume = std::int64_t{extents_[0]} * extents_[1] * extents_[2];
   const bool last_slice = first_site >= slice_volume * (extents_[time_direction] - 1);
+  if (const double largest = largest_distance(links); largest <= su3_tolerance && !last_slice) {
+    return bulk_.add(first_site * dimensions, largest);
+  }
   for (std::int64_t i = 0; i < std::ssize(links); ++i) {
     const Link& u = links[i];
     const std::int64_t link = first_site * dimensions + i;

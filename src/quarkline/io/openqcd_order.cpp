@@ -41,16 +41,27 @@ FileBox::Shape file_box(const Payload& payload, const Box& sites, bool ahead) {
 
 void decode_line(const Payload& payload, const FileBox& stored, const Line& line) {
   constexpr std::array<int, link_entries> in_order{0, 1, 2, 3, 4, 5, 6, 7, 8};
-  Coordinates x = line.start;
-  for (std::span<Entry> rest = line.values; !rest.empty(); ++x[0]) {
+  const auto place = [&](std::size_t link) {
+    Coordinates x = line.start;
+    x[0] += static_cast<int>(link / dimensions);
+    const auto mu = static_cast<int>(link % dimensions);
     const bool even = !is_odd(x);
-    for (int mu = 0; mu < dimensions; ++mu) {
-      Coordinates holder = x;
-      if (even && ++holder[mu] == payload.extents[mu]) holder[mu] = 0;
-      payload.encoding.decode(stored_link(payload, stored, holder, mu, even), 0, in_order,
-                              rest.first(link_entries));
-      rest = rest.subspan(link_entries);
+    if (even && ++x[mu] == payload.extents[mu]) x[mu] = 0;
+    return stored_link(payload, stored, x, mu, even);
+  };
+  // A line's links lie far apart, so each is asked for some time before it is needed.
+  constexpr std::size_t lead = 16;
+  std::array<const std::byte*, lead> coming{};
+  const std::size_t links = line.values.size() / link_entries;
+  for (std::size_t next = 0; next < links + lead; ++next) {
+    const std::byte*& bytes = coming[next % lead];
+    if (next >= lead) {
+      payload.encoding.decode(bytes, 0, in_order,
+                              line.values.subspan((next - lead) * link_entries, link_entries));
     }
+    if (next >= links) continue;
+    bytes = place(next);
+    for (const int at : {0, 64, 128, 143}) __builtin_prefetch(bytes + at);
   }
 }
 

@@ -58,7 +58,7 @@ std::string partial_prefix(const fs::path& destination) {
 
 }  // namespace
 
-PendingFile::Temporary::Temporary(const Communicator& communicator, const fs::path& destination)
+TemporaryFile::TemporaryFile(const Communicator& communicator, const fs::path& destination)
     : owner_(communicator.rank() == 0) {
   const fs::path folder = destination.parent_path();
   const std::uint64_t tag = on_first_rank(communicator, [] {
@@ -76,7 +76,7 @@ PendingFile::Temporary::Temporary(const Communicator& communicator, const fs::pa
   });
 }
 
-PendingFile::Temporary::~Temporary() {
+TemporaryFile::~TemporaryFile() {
   if (owner_) ::unlink(path_.c_str());
 }
 

@@ -6,6 +6,22 @@
 
 namespace quarkline::io {
 
+/// An empty file with a new name beside a destination, which rank 0 creates and removes.
+class TemporaryFile {
+ public:
+  /// Collective.
+  TemporaryFile(const Communicator& communicator, const std::filesystem::path& destination);
+  TemporaryFile(const TemporaryFile&) = delete;
+  TemporaryFile& operator=(const TemporaryFile&) = delete;
+  ~TemporaryFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  bool owner_;
+  std::filesystem::path path_;
+};
+
 /// A file that all ranks write under a temporary name beside its destination. It gets its real
 /// name only once it is whole and on the disk, and is removed if it never does.
 class PendingFile {
@@ -18,25 +34,10 @@ class PendingFile {
   void commit();
 
  private:
-  /// An empty file with a new name, which rank 0 creates and removes.
-  class Temporary {
-   public:
-    Temporary(const Communicator& communicator, const std::filesystem::path& destination);
-    Temporary(const Temporary&) = delete;
-    Temporary& operator=(const Temporary&) = delete;
-    ~Temporary();
-
-    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-
-   private:
-    bool owner_;
-    std::filesystem::path path_;
-  };
-
   Communicator communicator_;
   bool overwrite_;
   std::filesystem::path destination_;
-  Temporary temporary_;
+  TemporaryFile temporary_;
   SharedFile file_;
 };
 

@@ -24,6 +24,12 @@ struct CopyBox {
     constexpr std::size_t record = F::size * sizeof(Complex<double>);
     std::byte* first = plain + site.column * record;
     const auto slot = index_in(box, site);
+    if constexpr (!gpu_target) {
+      prefetch_next_line<record>(first, slot, wanted);
+      if (into_field && !any(!wanted)) {
+        return store<F>(field, site, site.column, gather_all<F, NumberOf<Site>>(first, slot));
+      }
+    }
     const auto current = load<F>(field, site, site.column);
     if (into_field) {
       const auto values =
@@ -32,6 +38,33 @@ struct CopyBox {
     } else {
       Site::template scatter<double>(first, columns * record, slot, wanted,
                                      encode<double>(current));
+    }
+  }
+
+  /// Quicker than a masked gather, because each vector is assembled in registers.
+  template <class F, class N, class Integer>
+  QL_INLINE auto gather_all(const std::byte* first, const Integer& slot) const {
+    return [&]<int... L>(std::integer_sequence<int, L...>) {
+      const std::array records{reinterpret_cast<const Complex<double>*>(first) +
+                               std::size_t{F::size} * columns * lane(slot, L)...};
+      return Tensor<N, F::size>::from(
+          [&](int i) { return Complex<N>{N{records[L][i].re...}, N{records[L][i].im...}}; });
+    }(std::make_integer_sequence<int, lane_count<N>>{});
+  }
+
+  /// A CPU's lanes jump through the plain doubles in a way that its prefetcher does not follow.
+  template <std::size_t Record, class Integer>
+  QL_INLINE void prefetch_next_line(const std::byte* first, const Integer& slot,
+                                    const Integer& wanted) const {
+    constexpr std::size_t cache_line = 64;
+    asm volatile("");  // Else g++ 12 finds that this function has no effect, and drops it.
+    for (int l = 0; l < lane_count<Integer>; ++l) {
+      if (wanted[l] == 0) continue;
+      const std::size_t ahead = slot[l] + box.upper[0] - box.lower[0];
+      QL_UNROLL
+      for (std::size_t at = 0; at < Record + cache_line; at += cache_line) {
+        __builtin_prefetch(first + ahead * columns * Record + at);
+      }
     }
   }
 };
