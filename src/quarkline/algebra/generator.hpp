@@ -43,15 +43,32 @@ QL_INLINE Matrix<N> completed(Matrix<N> u) {
   return u;
 }
 
-/// exp X by its series, for eigenvalues up to 1. Cayley and Hamilton's X^3 = det X - t X keeps each
-/// step of Horner's rule in the form a + b X + c X^2.
+/// X^2, from the fewer products that its symmetry leaves.
+template <class N>
+QL_INLINE Matrix<N> square(const Generator<N>& generator) {
+  const Matrix<N> x = as_matrix(generator);
+  Matrix<N> result;
+  QL_UNROLL
+  for (int i = 0; i < 3; ++i) {
+    const int j = (i + 1) % 3;
+    const int k = (i + 2) % 3;
+    result(i, i) = {-x(i, i).im * x(i, i).im - norm2(x(i, j)) - norm2(x(i, k)), N{}};
+    result(i, j) = x(i, k) * x(k, j) - times_i<1>(x(k, k).im * x(i, j));
+    result(j, i) = conj(result(i, j));
+  }
+  return result;
+}
+
+/// exp X by its series, for eigenvalues up to 1/2. Cayley and Hamilton's X^3 = det X - t X keeps
+/// each step of Horner's rule in the form a + b X + c X^2.
 template <class N>
 QL_INLINE Matrix<N> small_exponential(const Generator<N>& generator) {
-  constexpr int order = 18;
-  constexpr double order_factorial = 6402373705728000;
+  constexpr int order = 14;
+  constexpr double order_factorial = 87178291200;
   const Matrix<N> x = as_matrix(generator);
+  const Matrix<N> x2 = square(generator);
   const N t = half_square(generator);
-  const N det = determinant(x).im;
+  const N det = dot(x2.row(0), x.row(0)).im + t * x(0, 0).im;
   double factorial = order_factorial;
   Complex<N> a{broadcast<N>(1 / factorial), N{}};
   Complex<N> b{};
@@ -64,7 +81,7 @@ QL_INLINE Matrix<N> small_exponential(const Generator<N>& generator) {
     b = a - t * cubic;
     a = {1 / factorial - det * cubic.im, det * cubic.re};
   }
-  Matrix<N> sum = add_product(b * x, c, x * x);
+  Matrix<N> sum = add_product(b * x, c, x2);
   QL_UNROLL
   for (int i = 0; i < 3; ++i) sum(i, i) = sum(i, i) + a;
   return completed(sum);
@@ -77,7 +94,7 @@ QL_INLINE Matrix<N> exponential(Generator<N> x) {
   N halvings{};
   QL_ROLLED
   for (int n = 0; n < most_halvings; ++n) {
-    const auto large = half_square(x) > 0.75;
+    const auto large = half_square(x) > 3.0 / 16;
     if (!any(large)) break;
     x = select(large, broadcast<N>(0.5), broadcast<N>(1)) * x;
     halvings += select(large, broadcast<N>(1), N{});

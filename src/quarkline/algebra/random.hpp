@@ -24,11 +24,12 @@ class RandomStream {
         counter_{{low(global_site), low(global_site >> 32), round,
                   static_cast<std::uint32_t>(use) << 28 | part << 20}} {}
 
-  /// Four numbers, uniform in (0, 1).
-  QL_INLINE std::array<double, 4> uniform() {
+  /// Four numbers, uniform in (0, 1). A single can round up to 1.
+  template <class Real = double>
+  QL_INLINE std::array<Real, 4> uniform() {
     const philox4x32_ctr_t bits = philox4x32(counter_, key_);
     ++counter_.v[3];
-    const auto number = [&](int i) { return (bits.v[i] + 0.5) * 0x1p-32; };
+    const auto number = [&](int i) { return (bits.v[i] + Real{0.5}) * Real{0x1p-32}; };
     return {number(0), number(1), number(2), number(3)};
   }
 

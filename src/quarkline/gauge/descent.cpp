@@ -1,6 +1,7 @@
 #include "quarkline/gauge/descent.hpp"
 
 #include "quarkline/gauge/descent_kernels.hpp"
+#include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/launch.hpp"
 #include "quarkline/lattice/layout.hpp"
 
@@ -13,7 +14,7 @@ Field improved_force(Border& border, const Field& links, const Force& force) {
   if (!force.zeuthen) return z;
   border.refresh(z);
   Field corrected = Field::uninitialised(links.lattice(), links.shape());
-  launch(corrected, ZeuthenForce{{}, links.view(), z.view(), corrected.view()});
+  launch(corrected, ZeuthenForce{{}, {links.view()}, z.view(), corrected.view()});
   return corrected;
 }
 
@@ -32,7 +33,15 @@ Field descend(Border& border, const Field& links, const Force& force, const Expo
   const bool stored = force.rectangle != 0 || force.zeuthen;
   Field moved = stored ? improved_force(border, links, force)
                        : Field::uninitialised(links.lattice(), links.shape());
-  launch(moved, MoveLinks{{}, {links.view()}, moved.view(), exponent, force.directions, stored});
+  if (stored) {
+    launch(moved, MoveLinks<true>{{}, {links.view()}, moved.view(), exponent, force.directions});
+  } else {
+    launch(moved, MoveLinks<false>{{}, {links.view()}, moved.view(), exponent, force.directions});
+  }
+  for (int mu = 0; mu < dimensions; ++mu) {
+    Field column = moved.slice(mu);
+    if (!force.directions[mu]) assign(column, links.slice(mu));
+  }
   border.refresh(moved);
   return moved;
 }

@@ -34,7 +34,8 @@ struct Exponent {
   FieldView kept;     ///< Where X goes, if anywhere. It may be `earlier`.
 };
 
-/// exp(X) U. Both fields of links are on the grown lattice, with their borders filled.
+/// exp(X) U. Both fields of links are on the grown lattice, with their borders filled. Only
+/// the first two rows of a link are read, and only those are set: reunitarise() adds the third.
 Field descend(Border& border, const Field& links, const Force& force, const Exponent& exponent);
 
 }  // namespace quarkline

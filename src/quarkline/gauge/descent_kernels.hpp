@@ -8,34 +8,42 @@ namespace quarkline {
 
 using Generators = Format<F64, 4>;
 
-/// U -> exp(X) U
-struct MoveLinks : InDouble {
+/// U -> exp(X) U. The force is that of the plaquettes, unless `moved` holds one already.
+template <bool ForceIsStored>
+struct MoveLinks : InBricks<128, BrickShape{.sites = 64, .columns = 4}> {
   Su3Links links;
   FieldView moved;
   Exponent exponent;
   Directions directions;
-  bool force_is_stored;  ///< In `moved`. Otherwise it is that of the plaquettes.
+
+  template <class Site>
+  QL_INLINE auto force(const Site& site, int mu) const {
+    if constexpr (ForceIsStored) {
+      return load<Links>(moved, site, mu);
+    } else {
+      const auto around = staple_sum(links, site, mu, directions);
+      return around * adjoint(links(site, mu));
+    }
+  }
 
   template <class Site>
   QL_INLINE void operator()(F64, const Site& site) const {
     using N = NumberOf<Site>;
     const int mu = site.column;
-    if (!directions[mu]) return store<Links>(moved, site, mu, load<Links>(links.field, site, mu));
-    Matrix<N> force =
-        force_is_stored ? load<Links>(moved, site, mu) : staple_sum(links, site, mu, directions);
-    const auto u = links(site, mu);
-    if (!force_is_stored) force = force * adjoint(u);
-    auto x = broadcast<N>(exponent.force_weight) * traceless_antihermitian(force);
+    if (!directions[mu]) return;
+    auto x = broadcast<N>(exponent.force_weight) * traceless_antihermitian(force(site, mu));
     if (exponent.earlier.data != nullptr) {
       x += broadcast<N>(exponent.earlier_weight) * load<Generators>(exponent.earlier, site, mu);
     }
-    if (exponent.kept.data != nullptr) store<Generators>(exponent.kept, site, mu, x);
-    store<Links>(moved, site, mu, completed(exponential(x) * u));
+    if (exponent.kept.data != nullptr) store<Generators>(exponent.kept, site, mu, x, gpu_target);
+    const auto u = exponential(x) * links(site, mu);
+    const auto rows = Tensor<N, 6>::from([&](int i) { return u[i]; });
+    site.template write_start<18>(records(moved, site, mu), encode<double>(rows), gpu_target);
   }
 };
 
 /// C U^+ for plaquettes and rectangles.
-struct ImprovedForce : InDouble {
+struct ImprovedForce : InBricks<> {
   Su3Links links;
   FieldView force;
   double rectangle;
@@ -65,8 +73,8 @@ struct ImprovedForce : InDouble {
 };
 
 /// (1 + D_mu^2 / 12) Z_mu, with the covariant second difference along the link.
-struct ZeuthenForce : InDouble {
-  FieldView links;
+struct ZeuthenForce : InBricks<> {
+  Su3Links links;
   FieldView force;
   FieldView corrected;
 
@@ -78,7 +86,7 @@ struct ZeuthenForce : InDouble {
     QL_ROLLED
     for (int sign = -1; sign <= 1; sign += 2) {
       Site neighbour = site;
-      const auto u = take_step(AnyLinks{links}, neighbour, {mu, sign});
+      const auto u = take_step(links, neighbour, {mu, sign});
       sum += u * link(force, neighbour, mu) * adjoint(u);
     }
     store<Links>(corrected, site, mu, broadcast<N>(1.0 / 12) * sum);

@@ -10,6 +10,7 @@
 #include "quarkline/gauge/staple_kernels.hpp"
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/launch.hpp"
+#include "quarkline/lattice/layout.hpp"
 
 namespace quarkline {
 namespace {
@@ -26,27 +27,40 @@ struct Smearing {
 // own.
 Field sum_nested_staples(const Field& u, const Smearing& c) {
   Field fat = Field::uninitialised(u.lattice(), u.shape());
-  const Field inner = Field::uninitialised(u.lattice(), u.shape().with_columns(3));
+  // The four directions share their loads if they go together, but that takes six fields more.
+  const auto field_bytes =
+      4.0 * sizeof(Matrix<double>) * 2 * u.lattice().layout().sites_per_parity();
+  const Device& device = u.context().device();
+  const bool roomy = static_cast<double>(device.free_bytes()) > 16 * field_bytes;
+  const int together = device.backend() == Backend::cuda && roomy ? dimensions : 1;
+  const Field inner = Field::uninitialised(u.lattice(), u.shape().with_columns(3 * together));
   const Field middle = Field::uninitialised(u.lattice(), inner.shape());
   const auto level = [&](const Field& from, const Field& to, double link, double staple) {
     return SumStaples{{}, u.view(), {u.view()}, {from.view()}, to.view(), link, staple};
   };
-  for (int mu = 0; mu < dimensions; ++mu) {
+  for (int lowest = 0; lowest < dimensions; lowest += together) {
+    const Field outer = fat.slice(lowest, together);
     SumStaples first = level(u, inner, c.c5 / c.c7, 1);
     SumStaples second = level(inner, middle, c.c3 - c.lepage * c.c5 / c.c7, c.c7);
-    SumStaples third = level(middle, fat.slice(mu), c.c1 - 6 * c.lepage, 1);
+    SumStaples third = level(middle, outer, c.c1 - 6 * c.lepage, 1);
     second.local_weight = c.lepage;
-    const auto staple = [&](int n, int around) {
-      return Staple{other_direction(mu, n % 3), other_direction(mu, n % 3), around};
-    };
-    for (int n = 0; n < 3; ++n) {
-      first.recipes[n] = {mu, 1, {staple(n, mu)}};
-      second.recipes[n] = {mu, 2, {staple(n + 1, (n + 2) % 3), staple(n + 2, (n + 1) % 3)}, n};
+    for (int k = 0; k < together; ++k) {
+      const int mu = lowest + k;
+      const auto column = [&](int n) { return 3 * k + n % 3; };
+      const auto staple = [&](int n, int around) {
+        return Staple{other_direction(mu, n % 3), other_direction(mu, n % 3), around};
+      };
+      for (int n = 0; n < 3; ++n) {
+        first.recipes[column(n)] = {mu, 1, {staple(n, mu)}};
+        second.recipes[column(n)] = {
+            mu, 2, {staple(n + 1, column(n + 2)), staple(n + 2, column(n + 1))}, column(n)};
+        third.recipes[k].mu = mu;
+        third.recipes[k].add(staple(n, column(n)));
+      }
     }
-    third.recipes[0] = {mu, 3, {staple(0, 0), staple(1, 1), staple(2, 2)}};
     launch(inner, first);
     launch(middle, second);
-    launch(fat.slice(mu), third);
+    launch(outer, third);
   }
   return fat;
 }

@@ -27,7 +27,7 @@ struct GaugeFunctional {
 };
 
 /// Moves g past its local optimum, on one parity.
-struct RelaxGauge : InDouble {
+struct RelaxGauge : InBricks<> {
   GaugeFunctional functional;
   double omega;
 
@@ -45,7 +45,7 @@ struct RelaxGauge : InDouble {
 };
 
 /// tr D D^+ for the divergence D, and Re tr of the links that leave the site.
-struct GaugeQuality : InDouble {
+struct GaugeQuality : InBricks<> {
   static constexpr int results = 2;
   GaugeFunctional functional;
   Box own_box;
@@ -61,7 +61,7 @@ struct GaugeQuality : InDouble {
   }
 };
 
-struct TransformLinks : InDouble {
+struct TransformLinks : InBricks<> {
   FieldView links;
   FieldView g;
   FieldView transformed;

@@ -6,35 +6,46 @@
 
 namespace quarkline {
 
-/// Draws x with weight sqrt(1 - x^2) exp(alpha x): by Creutz's method for a weak coupling to the
-/// staples, and by Kennedy and Pendleton's for a strong one. A NaN ends the loop too.
-QL_INLINE double draw_half_trace(RandomStream& random, double alpha) {
+// The random rotations are drawn in single precision, which is about as fine as the 32-bit numbers
+// that they come from. The links that they multiply stay in double.
+
+/// exp(2 pi i turns)
+QL_INLINE Complex<float> unit_phase(float turns) {
+#ifdef __CUDACC__
+  return {cospif(2 * turns), sinpif(2 * turns)};
+#else
+  const float angle = 2 * std::numbers::pi_v<float> * turns;
+  return {std::cos(angle), std::sin(angle)};
+#endif
+}
+
+/// Draws 1 - x, where x has the weight sqrt(1 - x^2) exp(alpha x): by Creutz's method for a weak
+/// coupling to the staples, and by Kennedy and Pendleton's for a strong one. A NaN ends the loop.
+QL_INLINE float draw_deficit(RandomStream& random, float alpha) {
   while (true) {
-    const auto u = random.uniform();
+    const auto u = random.uniform<float>();
     if (alpha < 2) {
-      const double x =
-          alpha > 0 ? 1 + std::log1p(u[0] * std::expm1(-2 * alpha)) / alpha : 1 - 2 * u[0];
-      if (u[1] * u[1] <= 1 - x * x) return x;
+      const float d = alpha > 1e-8F ? -std::log1p(u[0] * std::expm1(-2 * alpha)) / alpha : 2 * u[0];
+      if (u[1] * u[1] <= d * (2 - d)) return d;
     } else {
-      const double cosine = RandomStream::phase(u[1]).re;
-      const double x = 1 + (std::log(u[0]) + cosine * cosine * std::log(u[2])) / alpha;
-      if (!(2 * u[3] * u[3] > 1 + x)) return x;
+      const float cosine = unit_phase(u[1]).re;
+      const float d = -(std::log(u[0]) + cosine * cosine * std::log(u[2])) / alpha;
+      if (!(2 * u[3] * u[3] > 2 - d)) return d;
     }
   }
 }
 
 /// Draws from SU(2) with weight exp(alpha tr / 2).
 QL_INLINE Su2<double> draw_su2(RandomStream& random, double alpha) {
-  const double x = draw_half_trace(random, alpha);
-  const auto u = random.uniform();
-  const double radius = std::sqrt(1 - x * x);
-  const double height = 2 * u[0] - 1;
-  return {{x, radius * height},
-          radius * std::sqrt(1 - height * height) * RandomStream::phase(u[1])};
+  const float d = draw_deficit(random, static_cast<float>(alpha));
+  const auto u = random.uniform<float>();
+  const float radius = std::sqrt(d * (2 - d));
+  const Complex<float> across = 2 * radius * std::sqrt(u[0] * (1 - u[0])) * unit_phase(u[1]);
+  return {{1.0 - d, radius * (2 * u[0] - 1)}, {across.re, across.im}};
 }
 
 /// Cabibbo and Marinari's update of the links in one direction, through three SU(2) subgroups.
-struct UpdateLinks : InDouble {
+struct UpdateLinks : InBricks<168, BrickShape{.sites = 64, .slab = 16}> {
   Su3Links links;
   int mu;
   bool overrelax;

@@ -6,7 +6,7 @@
 namespace quarkline {
 
 /// Re tr P over the spatial and the temporal planes.
-struct PlaquetteSums : InDouble {
+struct PlaquetteSums : InBricks<255, BrickShape{.slab = 32}> {
   static constexpr int results = 2;
   AnyLinks links;
   Box own_box;
@@ -16,13 +16,19 @@ struct PlaquetteSums : InDouble {
     using N = NumberOf<Site>;
     N spatial{};
     N temporal{};
-    QL_ROLLED
-    for (int n = 0; n < planes; ++n) {
+    const auto add_plane = [&](int n) {
       const Step mu{plane(n).mu, 1};
       const Step nu{plane(n).nu, 1};
       const N loop = dot(path(links, site, nu, mu), path(links, site, mu, nu)).re;
       spatial += nu.mu == time_direction ? N{} : loop;
       temporal += nu.mu == time_direction ? loop : N{};
+    };
+    // Unrolled, a GPU keeps the site's own links in registers, and has more loads under way.
+    if constexpr (gpu_target) {
+      static_for<planes>(add_plane);
+    } else {
+      QL_ROLLED
+      for (int n = 0; n < planes; ++n) add_plane(n);
     }
     const auto own = inside(own_box, site);
     return std::array{select(own, spatial, N{}), select(own, temporal, N{})};
@@ -30,7 +36,7 @@ struct PlaquetteSums : InDouble {
 };
 
 /// F = (Q - Q^+) / 8 from the four leaves Q of a clover, with one column for each plane.
-struct FieldStrength : InDouble {
+struct FieldStrength : InBricks<> {
   AnyLinks links;
   FieldView strength;
 
@@ -95,7 +101,7 @@ struct SiteTraces : InDouble {
 };
 
 /// The product along a path, times `tail` at the path's end if there is one.
-struct PrependPath : InDouble {
+struct PrependPath : InBricks<> {
   static constexpr int max_steps = 64;
   AnyLinks links;
   FieldView tail;
@@ -117,7 +123,7 @@ struct PrependPath : InDouble {
 };
 
 /// U_mu(x - mu)
-struct LinkBehind : InDouble {
+struct LinkBehind : InBricks<> {
   FieldView links;
   FieldView behind;
 

@@ -3,6 +3,7 @@
 #include "quarkline/algebra/generator.hpp"
 #include "quarkline/gauge/path.hpp"
 #include "quarkline/lattice/access.hpp"
+#include "quarkline/lattice/bricks.hpp"
 
 // Products of links within a kernel, which runs on a Border's grown lattice.
 
@@ -15,6 +16,14 @@ struct AnyLinks {
   template <class N>
   QL_INLINE static Matrix<N> whole(const Matrix<N>& product) {
     return product;
+  }
+  /// sum += a b
+  template <class N>
+  QL_INLINE static void accumulate(Matrix<N>& sum, const Matrix<N>& a, const Matrix<N>& b) {
+    QL_UNROLL
+    for (int i = 0; i < 9; ++i) {
+      sum.set_row(i / 3, add_product(sum.row(i / 3), a[i], b.row(i % 3)));
+    }
   }
   template <class Site>
   QL_INLINE auto operator()(const Site& site, int column) const {
@@ -29,6 +38,19 @@ struct Su3Links {
   template <class N>
   QL_INLINE static Matrix<N> whole(const Matrix<N>& product) {
     return completed(product);
+  }
+  template <class N>
+  QL_INLINE static void accumulate(Matrix<N>& sum, const Matrix<N>& a, const Matrix<N>& b) {
+    const Matrix<N> p = a * b;
+    QL_UNROLL
+    for (int i = 0; i < 3; ++i) {
+      const int j = (i + 1) % 3;
+      const int k = (i + 2) % 3;
+      sum(0, i) = sum(0, i) + p(0, i);
+      sum(1, i) = sum(1, i) + p(1, i);
+      sum(2, i) =
+          conj(add_product(add_product(conj(sum(2, i)), p(0, j), p(1, k)), -p(0, k), p(1, j)));
+    }
   }
   template <class Site>
   QL_INLINE auto operator()(const Site& site, int column) const {
@@ -60,17 +82,19 @@ struct Staple {
   int middle;
 };
 
-/// The two paths (nu, mu, -nu) and (-nu, mu, nu).
+/// Adds the path (nu, mu, -nu), or with a negative sign (-nu, mu, nu), to a sum.
 template <class Reader, class Site>
-QL_INLINE auto staples(const Reader& sides, const Reader& middles, const Site& site, int mu,
-                       const Staple& staple) {
+QL_INLINE void add_staple(Matrix<NumberOf<Site>>& sum, const Reader& sides, const Reader& middles,
+                          const Site& site, int mu, const Staple& staple, int sign) {
   const auto [nu, side, middle] = staple;
-  const Site above = site.step(nu, 1);
-  const Site below = site.step(nu, -1);
-  return Reader::whole(sides(site, side) * middles(above, middle) *
-                       adjoint(sides(site.step(mu, 1), side))) +
-         Reader::whole(adjoint(sides(below, side)) * middles(below, middle) *
+  if (sign > 0) {
+    Reader::accumulate(sum, sides(site, side) * middles(site.step(nu, 1), middle),
+                       adjoint(sides(site.step(mu, 1), side)));
+  } else {
+    const Site below = site.step(nu, -1);
+    Reader::accumulate(sum, adjoint(sides(below, side)) * middles(below, middle),
                        sides(below.step(mu, 1), side));
+  }
 }
 
 /// The n-th of the three directions other than mu.
@@ -81,9 +105,12 @@ template <class Reader, class Site>
 QL_INLINE auto staple_sum(const Reader& u, const Site& site, int mu, const Directions& directions) {
   Matrix<NumberOf<Site>> sum{};
   QL_ROLLED
-  for (int n = 0; n < 3; ++n) {
-    const int nu = other_direction(mu, n);
-    if (directions[nu]) sum += staples(u, u, site, mu, {nu, nu, mu});
+  for (int n = 1; n < dimensions; ++n) {
+    // In this order, the two links of a plane are at work on it at once, and share its loads.
+    const int nu = mu ^ n;
+    if (!directions[nu]) continue;
+    add_staple(sum, u, u, site, mu, {nu, nu, mu}, 1);
+    add_staple(sum, u, u, site, mu, {nu, nu, mu}, -1);
   }
   return sum;
 }

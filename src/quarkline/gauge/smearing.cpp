@@ -122,9 +122,15 @@ GaugeField stout_smear(const GaugeField& links, const StoutOptions& options) {
   require_weight("rho", options.rho);
   if (!std::isfinite(options.epsilon)) throw InputError("the stout epsilon is not finite");
   const Force force{.rectangle = -(1 - options.epsilon) / 12, .directions = options.directions};
-  return repeat(su3_copy(links, "stout smearing"), options, [&](Border& border, const Field& u) {
-    return descend(border, u, force, {.force_weight = options.rho});
-  });
+  GaugeField smeared =
+      repeat(su3_copy(links, "stout smearing"), options, [&](Border& border, const Field& u) {
+        return descend(border, u, force, {.force_weight = options.rho});
+      });
+  for (int mu = 0; mu < dimensions; ++mu) {
+    const Field column = smeared.slice(mu);
+    if (options.directions[mu]) launch(column, Reunitarise{{}, column.view()});
+  }
+  return smeared;
 }
 
 }  // namespace quarkline

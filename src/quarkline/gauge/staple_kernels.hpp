@@ -15,7 +15,7 @@ struct StapleRecipe {
 };
 
 /// One level of APE, HYP or fat-link smearing, with a recipe for each column that it writes.
-struct SumStaples : InDouble {
+struct SumStaples : InBricks<> {
   FieldView links;
   AnyLinks sides;
   AnyLinks middles;
@@ -31,19 +31,19 @@ struct SumStaples : InDouble {
     const StapleRecipe& recipe = recipes[site.column];
     Matrix<N> sum{};
     QL_ROLLED
-    for (int n = 0; n < recipe.count; ++n) {
-      sum += staples(sides, middles, site, recipe.mu, recipe.staples[n]);
+    for (int n = 0; n < 2 * recipe.count; ++n) {
+      add_staple(sum, sides, middles, site, recipe.mu, recipe.staples[n / 2], 1 - n % 2 * 2);
     }
     sum = broadcast<N>(staple_weight) * sum +
           broadcast<N>(link_weight) * load<Links>(links, site, recipe.mu);
     if (local_weight != 0) {
       sum += broadcast<N>(local_weight) * load<Links>(middles.field, site, recipe.local_middle);
     }
-    store<Links>(sums, site, site.column, sum);
+    store<Links>(sums, site, site.column, sum, gpu_target);
   }
 };
 
-struct NaikLinks : InDouble {
+struct NaikLinks : InBricks<> {
   AnyLinks links;
   FieldView naik;
   double coefficient;

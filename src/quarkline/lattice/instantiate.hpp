@@ -3,7 +3,7 @@
 // Included by the files that list kernels, each of which is compiled once for every target.
 
 #ifdef __CUDACC__
-#include "quarkline/lattice/run_on_gpu.cuh"
+#include "quarkline/lattice/run_in_bricks.cuh"
 #else
 #include "quarkline/lattice/run_on_cpu.hpp"
 #endif

@@ -1,17 +1,9 @@
 #include "quarkline/lattice/layout.hpp"
 
 #include <algorithm>
-#include <bit>
 
 namespace quarkline {
 namespace {
-
-Divisor divisor(int by) {
-  const auto denominator = static_cast<std::uint64_t>(by);
-  const auto shift = static_cast<std::uint32_t>(std::bit_width(denominator - 1));
-  const std::uint64_t numerator = std::uint64_t{1} << (31 + shift);
-  return {static_cast<std::uint32_t>((numerator + denominator - 1) / denominator), shift};
-}
 
 int parity_of(const Coordinates& x) { return (x[0] + x[1] + x[2] + x[3]) % 2; }
 

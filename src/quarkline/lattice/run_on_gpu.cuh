@@ -8,6 +8,19 @@
 
 namespace quarkline {
 
+/// Combines what the threads of a warp have returned, as the partial results of one group.
+template <class Variant, class Kernel, class Result, class Site>
+QL_INLINE void leave_partials(const Work& work, const Result& values, const Site& site,
+                              unsigned group) {
+  constexpr int count = std::tuple_size_v<Result>;
+  QL_UNROLL
+  for (int k = 0; k < count; ++k) {
+    const auto total = cuda::combine_in_warp(values[k], combine_of<Kernel>);
+    double* partials = partials_of<Variant, count>(work, site.column, site.layer, k);
+    if (threadIdx.x % cuda::warp_size == 0 && partials != nullptr) partials[group] = total;
+  }
+}
+
 /// Sites run along x of a block and tiles of columns along y. Consecutive blocks take the other
 /// columns of the same sites, which then find their links in the cache.
 template <class Variant, class Kernel>
@@ -40,14 +53,7 @@ __global__ void __maxnreg__(registers_of<Variant>)
     const Reduction& reduction = work.reduction;
     const unsigned warp = position / cuda::warp_size;
     if (reduction.partials == nullptr || warp >= work.groups_per_parity) return;
-    constexpr int count = std::tuple_size_v<Result>;
-    const unsigned group = blockIdx.y * work.groups_per_parity + warp;
-    QL_UNROLL
-    for (int k = 0; k < count; ++k) {
-      const auto total = cuda::combine_in_warp(values[k], combine_of<Kernel>);
-      double* partials = partials_of<Variant, count>(work, column, layer, k);
-      if (position % cuda::warp_size == 0 && partials != nullptr) partials[group] = total;
-    }
+    leave_partials<Variant, Kernel>(work, values, site, blockIdx.y * work.groups_per_parity + warp);
   }
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
+#include "quarkline/core/inline.hpp"
 #include "quarkline/core/types.hpp"
 
 namespace quarkline {
@@ -13,6 +15,21 @@ struct Divisor {
   std::uint32_t multiplier = 0;
   std::uint32_t shift = 0;
 };
+
+constexpr Divisor divisor(int by) {
+  const auto denominator = static_cast<std::uint64_t>(by);
+  const auto shift = static_cast<std::uint32_t>(std::bit_width(denominator - 1));
+  const std::uint64_t numerator = std::uint64_t{1} << (31 + shift);
+  return {static_cast<std::uint32_t>((numerator + denominator - 1) / denominator), shift};
+}
+
+QL_INLINE std::uint32_t quotient(std::uint32_t n, const Divisor& by) {
+#ifdef __CUDA_ARCH__
+  return __umulhi(2 * n, by.multiplier) >> by.shift;
+#else
+  return static_cast<std::uint32_t>(std::uint64_t{n} * by.multiplier >> (31 + by.shift));
+#endif
+}
 
 /// How a kernel finds the coordinates and neighbours of a site from its index within its parity.
 struct SiteMap {

@@ -25,9 +25,9 @@ class ThreadSite {
   QL_INLINE ThreadSite(const SiteMap& site_map, unsigned site_index, int site_parity, int first,
                        int of_layer)
       : map(&site_map), index(site_index), parity(site_parity), column(first), layer(of_layer) {
-    const unsigned row = divide(index, map->divisors[0]);
-    const unsigned plane = divide(row, map->divisors[1]);
-    x_[3] = divide(plane, map->divisors[2]);
+    const unsigned row = quotient(index, map->divisors[0]);
+    const unsigned plane = quotient(row, map->divisors[1]);
+    x_[3] = quotient(plane, map->divisors[2]);
     x_[2] = plane - x_[3] * map->extents[2];
     x_[1] = row - plane * map->extents[1];
     lexicographic_ = 2 * index + ((x_[1] + x_[2] + x_[3] + parity) & 1);
@@ -68,6 +68,12 @@ class ThreadSite {
   QL_INLINE void write(std::byte* records, const std::array<T, Count>& values,
                        bool streaming) const {
     write_chunks(chunks<T, Count>(records), block, values, streaming);
+  }
+
+  template <int Total, std::size_t Count>
+  QL_INLINE void write_start(std::byte* records, const std::array<double, Count>& values,
+                             bool streaming) const {
+    write_chunks(chunks<double, Total>(records), block, values, streaming);
   }
 
   template <class T, int Total>
@@ -126,10 +132,6 @@ class ThreadSite {
                                    std::conditional_t<Count * sizeof(T) % 8 == 0, uint2, unsigned>>;
   template <class T, std::size_t Count>
   static constexpr unsigned chunk_count = Count * sizeof(T) / sizeof(Chunk<T, Count>);
-
-  QL_INLINE static unsigned divide(unsigned n, const Divisor& by) {
-    return __umulhi(2 * n, by.multiplier) >> by.shift;
-  }
 
   template <class T, std::size_t Count>
   QL_INLINE Chunk<T, Count>* chunks(const std::byte* records) const {

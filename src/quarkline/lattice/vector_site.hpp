@@ -61,6 +61,13 @@ class VectorSite {
     write_part<T, Count>(records, 0, values, streaming);
   }
 
+  /// Writes only the first numbers of a record of Total doubles.
+  template <int Total, std::size_t Count>
+  QL_INLINE void write_start(std::byte* records, const Record<double, Count>& values,
+                             bool streaming) const {
+    write_part<double, Total>(records, 0, values, streaming);
+  }
+
   /// Asks for the record that the next sites will need. A hop is too long for the processor to see
   /// that far ahead by itself, and would wait for memory most of the time.
   template <class T, int Total, int Count = Total, bool Keep = true>

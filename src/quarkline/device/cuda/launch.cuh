@@ -18,22 +18,31 @@ __device__ __forceinline__ void wait_for_earlier_kernels() {
 #endif
 }
 
+/// Clusters of consecutive blocks are a matter of speed only, and older GPUs do without them.
 template <auto Kernel, class... Arguments>
-void launch(const Queue& queue, dim3 grid, dim3 block, const Arguments&... arguments) {
+void launch_clusters(const Queue& queue, dim3 grid, dim3 block, unsigned cluster,
+                     const Arguments&... arguments) {
   queue.device().activate();
   static const bool waits_by_itself = [] {
     cudaFuncAttributes attributes{};
     return cudaFuncGetAttributes(&attributes, Kernel) == cudaSuccess && attributes.ptxVersion >= 90;
   }();
-  cudaLaunchAttribute overlap{.id = cudaLaunchAttributeProgrammaticStreamSerialization};
-  overlap.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchAttribute wishes[]{{.id = cudaLaunchAttributeProgrammaticStreamSerialization},
+                               {.id = cudaLaunchAttributeClusterDimension}};
+  wishes[0].val.programmaticStreamSerializationAllowed = 1;
+  wishes[1].val.clusterDim = {cluster, 1, 1};
   const cudaLaunchConfig_t config{.gridDim = grid,
                                   .blockDim = block,
                                   .stream = static_cast<cudaStream_t>(queue.native_handle()),
-                                  .attrs = &overlap,
-                                  .numAttrs = waits_by_itself ? 1U : 0U};
+                                  .attrs = wishes,
+                                  .numAttrs = waits_by_itself ? 1U + (cluster > 1) : 0U};
   cudaLaunchKernelEx(&config, Kernel, arguments...);
   queue.launched();
+}
+
+template <auto Kernel, class... Arguments>
+void launch(const Queue& queue, dim3 grid, dim3 block, const Arguments&... arguments) {
+  launch_clusters<Kernel>(queue, grid, block, 1, arguments...);
 }
 
 template <class Real>
