@@ -6,6 +6,7 @@
 
 #include "io/file_test.hpp"
 #include "quarkline/comm/shared_file.hpp"
+#include "quarkline/lattice/blas.hpp"
 
 namespace quarkline::testing::writing {
 namespace {
@@ -95,12 +96,20 @@ TEST_F(Write, ALatticeThatPassesInSeveralPieces) {
   std::vector<double> fractions;
   const Context context = test_context(
       {.progress = [&](std::string_view, double fraction) { fractions.push_back(fraction); }});
-  const Links large = random_links({16, 16, 12, 20});
-  write_gauge(to_field(context, large), path_);
+  const GaugeField large = random_gauge(Lattice(context, {16, 16, 12, 20}), 1);
+  write_gauge(large, path_);
   EXPECT_GT(fractions.size(), 1);
   EXPECT_THAT(fractions, ::testing::Contains(1.0));
-  EXPECT_TRUE(contents(path_).ends_with(link_bytes(large)));
-  EXPECT_LT(difference(read_gauge(context, path_), large), 1e-14);
+  on_first_rank([&] {
+    const Lattice whole(test_context({.communicator = Communicator()}), large.lattice().extents());
+    const std::string data = number_bytes(random_gauge(whole, 1).download(), {});
+    std::string stored(data.size(), '\0');
+    std::ifstream(path_).seekg(-std::ssize(data), std::ios::end).read(stored.data(), data.size());
+    EXPECT_TRUE(stored == data);
+  });
+  GaugeField error = read_gauge(context, path_);
+  axpby(-1, large, 1, error);
+  EXPECT_THAT(largest_entry(error), ::testing::Each(::testing::Lt(1e-14)));
 }
 
 TEST_F(Write, PathsThatMpiWouldMisread) {

@@ -29,7 +29,6 @@ std::uint32_t rotated_xor(std::uint64_t first_index, std::span<const std::byte> 
   constexpr std::size_t block = 4 * Period * word_bytes;
   std::array<std::byte, block> folded{};
   for (; bytes.size() >= block; bytes = bytes.subspan(block)) {
-#pragma omp simd
     for (std::size_t i = 0; i < block; ++i) folded[i] ^= bytes[i];
   }
   for (std::size_t i = 0; i < bytes.size(); ++i) folded[i] ^= bytes[i];

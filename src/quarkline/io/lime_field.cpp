@@ -167,7 +167,7 @@ std::vector<LimeField> list_lime_fields(const HeaderSource& source) {
         "no {} or {}",
         source.size, ildg_data, scidac_data));
   }
-  if (next.has(private_record)) {
+  if (next.has(private_record) && fields.back().has(private_record)) {
     throw InputError("the file is cut short (truncated): it describes a field that it lacks");
   }
   if (fields.size() == 1) fields.front().texts.merge(next.texts);
