@@ -25,7 +25,8 @@ void bind_verify(nb::module_& module) {
                      member("daggers", &O::daggers), member("precisions", &O::precisions),
                      member("link_formats", &O::link_formats), member("extents", &O::extents),
                      member("columns", &O::columns), member("boundary", &O::boundary),
-                     member("open_time", &O::open_time), member("seed", &O::seed)),
+                     member("open_time", &O::open_time), member("variants", &O::variants),
+                     member("seed", &O::seed)),
          "context"_a, "Checks operators against a plain reference, in every listed mode.");
 }
 

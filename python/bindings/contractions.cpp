@@ -50,6 +50,8 @@ CorrelatorArray with_each_gamma(const Field& a, const Field& b, const Gammas& ga
 void bind_mesons(nb::module_& module) {
   define(module, "pion", &pion, "propagator"_a,
          "C(t): the squared moduli of a propagator, summed over each time slice and all columns.");
+  define(module, "residual_mass", &residual_mass, "midpoint"_a, "quark"_a,
+         "The pion of the domain walls' midpoint over that of their quark, on each time slice.");
   define(module, "meson", &meson, "a"_a, "b"_a, "gamma"_a, "momentum"_a = Momentum{},
          "origin"_a = Coordinates{}, "C(t) of bbar G a, with the same G at the source and sink.");
   define(

@@ -65,6 +65,30 @@ struct type_caster<std::vector<T>> : list_caster<std::vector<T>, T> {
   }
 };
 
+template <>
+struct type_caster<quarkline::SliceCoefficients> {
+  using List = make_caster<std::vector<std::complex<double>>>;
+  NB_TYPE_CASTER(
+      quarkline::SliceCoefficients,
+      const_name(
+          "complex | collections.abc.Sequence[complex] | numpy.typing.NDArray[numpy.complex128]"))
+
+  bool from_python(handle source, std::uint32_t flags, cleanup_list* cleanup) noexcept {
+    List list;
+    const object wrapped =
+        PySequence_Check(source.ptr()) != 0 ? borrow(source) : make_tuple(source);
+    if (!list.from_python(wrapped, flags, cleanup)) return false;
+    value.assign(list.value.begin(), list.value.end());
+    return true;
+  }
+
+  static handle from_cpp(const Value& values, rv_policy policy, cleanup_list* cleanup) noexcept {
+    const object list =
+        steal(list_caster<Value, std::complex<double>>::from_cpp(values, policy, cleanup));
+    return list ? PyList_AsTuple(list.ptr()) : nullptr;
+  }
+};
+
 template <class T, std::size_t Size>
   requires(Size <= quarkline::dimensions)
 struct type_caster<std::array<T, Size>> : array_caster<std::array<T, Size>, T, Size> {

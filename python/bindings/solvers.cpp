@@ -32,6 +32,13 @@ std::pair<Field, SolveReport> checked(Solution solution) {
   return {std::move(solution.field), std::move(solution.report)};
 }
 
+std::tuple<Field, Field, SolveReport> solve_with_midpoint(const Dirac& dirac, const Field& source,
+                                                          const SolveOptions& options) {
+  auto [quark, midpoint, report] = solve_domain_walls(dirac, source, options, Caller{});
+  warn_unless_converged(report);
+  return {std::move(quark), std::move(midpoint), std::move(report)};
+}
+
 /// An operator that keeps alive the eigenpairs to which it points.
 struct WithModes : LinearOperator::Map {
   std::optional<Eigenpairs> modes;
@@ -146,6 +153,8 @@ void bind_solvers(nb::module_& module) {
   bind_reports(module);
   bind_solves_of<Dirac>(module);
   bind_solves_of<LinearOperator>(module);
+  define(module, "solve_domain_walls", &solve_with_midpoint, solve_keywords(), "dirac"_a,
+         "source"_a, "As solve(), but returns the quark, the midpoint field and the report.");
   bind_shifts(module);
   bind_history(module);
 }

@@ -64,12 +64,6 @@ std::vector<Option> common_options(Settings& settings) {
   };
 }
 
-Option time_boundary_option(BoundaryPhases& boundary) {
-  return one_of<std::complex<double>>("--time-boundary", {{"antiperiodic", -1}, {"periodic", 1}},
-                                      boundary[time_direction],
-                                      "For the fermions (default: antiperiodic)");
-}
-
 std::string letters(const Directions& directions) {
   std::string text;
   for (int mu = 0; mu < dimensions; ++mu)

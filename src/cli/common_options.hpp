@@ -17,9 +17,6 @@ struct Settings {
 
 std::vector<Option> common_options(Settings& settings);
 
-/// For the commands that build a Dirac operator.
-Option time_boundary_option(BoundaryPhases& boundary);
-
 /// Such as "xt".
 std::string letters(const Directions& directions);
 

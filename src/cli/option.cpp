@@ -36,17 +36,33 @@ void parse(const std::string& text, std::uint64_t& value) {
 void parse(const std::string& text, Coordinates& value) {
   if (std::ranges::count(text, ',') != dimensions - 1)
     throw InputError(fmt::format("'{}' is not four integers X,Y,Z,T", text));
-  std::size_t start = 0;
-  for (int& entry : value) {
-    const std::size_t comma = text.find(',', start);
-    parse(text.substr(start, comma - start), entry);
-    start = comma + 1;
+  std::vector<int> entries;
+  parse(text, entries);
+  std::ranges::copy(entries, value.begin());
+}
+
+void parse(const std::string& text, std::complex<double>& value) {
+  double real = 0;
+  const char* end = text.data() + text.size();
+  const std::string rest(std::from_chars(text.data(), end, real).ptr, end);
+  if (rest.empty() || rest.size() == text.size() || !rest.ends_with('i') ||
+      (rest[0] != '+' && rest[0] != '-')) {
+    value = number<double>(text, "a finite number such as 1.5 or 1.5+0.2i");
+    return;
   }
+  const auto imaginary = number<double>(rest.substr(1, rest.size() - 2), "an imaginary part");
+  value = {number<double>(text.substr(0, text.size() - rest.size()), "a real part"),
+           rest[0] == '-' ? -imaginary : imaginary};
 }
 
 void parse(const std::string& text, std::string& value) { value = text; }
 
 void parse(const std::string& text, std::filesystem::path& value) { value = text; }
+
+std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
 
 Option flag(std::string name, bool& variable, std::string help) {
   return {std::move(name), "", std::move(help),

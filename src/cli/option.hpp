@@ -36,6 +36,8 @@ struct Option {
 void parse(const std::string& text, double& value);
 void parse(const std::string& text, int& value);
 void parse(const std::string& text, std::uint64_t& value);
+/// Such as 1.5, 1.5+0.2i or 1.5-0.2i.
+void parse(const std::string& text, std::complex<double>& value);
 void parse(const std::string& text, Coordinates& value);
 void parse(const std::string& text, std::string& value);
 void parse(const std::string& text, std::filesystem::path& value);
@@ -46,6 +48,18 @@ void parse(const std::string& text, std::optional<T>& value) {
   parse(text, parsed);
   value = parsed;
 }
+
+/// A list with commas.
+template <class T>
+void parse(const std::string& text, std::vector<T>& values) {
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    parse(text.substr(start, end - start), values.emplace_back());
+    start = end + 1;
+  }
+}
+
+std::vector<Option> operator+(std::vector<Option> first, const std::vector<Option>& second);
 
 // The variable that an option sets must outlive it.
 

@@ -1,5 +1,6 @@
 #include "quarkline/check/verify.hpp"
 
+#include "cli/action_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/output.hpp"
@@ -16,7 +17,7 @@ void add_case(Output& output, const std::string& name, const Comparison& c) {
              {"worst_column", c.worst_column},
              {"norm", c.norm},
              {"reference_norm", c.reference_norm}};
-  output.line("{:<47} {:13.7e} {:13.7e} {:8.1e} {:8.1e} {}", name, c.norm, c.reference_norm,
+  output.line("{:<60} {:13.7e} {:13.7e} {:8.1e} {:8.1e} {}", name, c.norm, c.reference_norm,
               c.relative_deviation, c.max_deviation, c.passed ? "ok" : "FAILED");
   if (!c.passed) {
     entry["beyond_power_of_ten"] = c.beyond_power_of_ten;
@@ -33,10 +34,9 @@ class Verify final : public Command {
   Description describe() override {
     const Choices<Dagger> daggers{{"no", Dagger::no}, {"yes", Dagger::yes}};
     return {
-        "verify",
-        "Check the operators against a plain host reference, on 4x6x8x10 or on --dims",
+        "verify", "Check the operators against a plain host reference, on 4x6x8x10 or on --dims",
         "verify --action clover,hisq --precision f32 --partition zt",
-        {
+        std::vector{
             some_of("--action", named(all_actions), options_.actions, "Actions (default: all)"),
             some_of("--form", named(all_forms), options_.forms, "Operator forms (default: all)"),
             some_of("--dagger", daggers, options_.daggers, "The adjoint or not (default: both)"),
@@ -46,11 +46,10 @@ class Verify final : public Command {
                     "Link formats (default: all)"),
             positive_value("--columns", "N", options_.columns,
                            fmt::format("The size of the batch (default: {})", options_.columns)),
-            time_boundary_option(options_.boundary),
             flag("--open-time", options_.open_time, "Zero the time links of the last slice"),
             value("--seed", "S", options_.seed,
                   fmt::format("Of the links and inputs (default: {})", options_.seed)),
-        }};
+        } + boundary_options(options_.boundary)};
   }
 
   [[nodiscard]] Output run(const Context& context, const ReadOptions& read) const override {
@@ -64,7 +63,7 @@ class Verify final : public Command {
     output.entry("ranks", report.geometry.ranks());
     if (report.geometry.has_halos())
       output.entry("partitioned", letters(report.geometry.partitioned()));
-    output.line("\n{:<47} {:>13} {:>13} {:>8} {:>8}", "case", "norm", "reference", "relative",
+    output.line("\n{:<60} {:>13} {:>13} {:>8} {:>8}", "case", "norm", "reference", "relative",
                 "largest");
     for (const auto& [name, comparison] : report.cases) add_case(output, name, comparison);
 

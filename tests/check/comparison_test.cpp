@@ -23,6 +23,7 @@ Comparison with_planted(Precision precision, const std::function<void(Values&)>&
                                                .precisions = {precision},
                                                .link_formats = {LinkFormat::compressed},
                                                .columns = 3,
+                                               .variants = false,
                                                .plant_error = plant});
   EXPECT_EQ(report.failures(), report.cases.at(0).comparison.passed ? 0 : 1);
   return report.cases.at(0).comparison;

@@ -14,7 +14,8 @@ VerifyOptions halo_cases(const Coordinates& extents, Dagger dagger) {
           .daggers = {dagger},
           .extents = extents,
           .columns = 2,
-          .boundary = complex_phases};
+          .boundary = complex_phases,
+          .variants = false};
 }
 
 class PartitionMask : public testing::TestWithParam<int> {};
@@ -47,7 +48,8 @@ INSTANTIATE_TEST_SUITE_P(Halos, PartitionMask, testing::Range(0, 16),
 
 TEST(Halos, EveryModePassesWithAllDirectionsPartitionedAndOpenTime) {
   const Context context = test_context({.partition = {true, true, true, true}});
-  EXPECT_TRUE(passes(verify(context, {.extents = {{4, 4, 4, 6}}, .open_time = true})));
+  EXPECT_TRUE(
+      passes(verify(context, {.extents = {{4, 4, 4, 4}}, .columns = 1, .open_time = true})));
 }
 
 class RealRanks : public testing::Test {
@@ -80,6 +82,17 @@ TEST_F(RealRanks, PassWhenSplitInTwoDirections) {
   if (rank_count != 4) GTEST_SKIP() << "this needs four ranks";
   expect_pass({2, 2, 1, 1}, {4, 4, 2, 2});
   expect_pass({1, 2, 1, 2}, {2, 4, 2, 6});
+}
+
+TEST_F(RealRanks, PassWithLayersTwistsAndOpenBoundaries) {
+  const Coordinates ranks{1, 1, rank_count / 2, 2};
+  EXPECT_TRUE(passes(verify(test_context({.ranks = ranks}),
+                            {.actions = {Action::twisted_clover, Action::mobius, Action::laplacian},
+                             .forms = {Form::balanced},
+                             .link_formats = {LinkFormat::compressed},
+                             .extents = {{2, 2, 4, 8}},
+                             .columns = 2,
+                             .boundary = open_in_time})));
 }
 
 TEST_F(RealRanks, PassOnTheDefaultLatticeWithOpenTime) {

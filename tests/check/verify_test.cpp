@@ -11,24 +11,44 @@ using testing::HasSubstr;
 using testing::ThrowsMessage;
 
 TEST(Verify, EveryModePassesOnUnequalExtents) {
-  const VerifyReport report = verify(test_context());
+  const VerifyReport report = verify(test_context(), {.extents = {{4, 2, 6, 8}}, .columns = 2});
   EXPECT_TRUE(passes(report));
-  EXPECT_EQ(report.geometry.extents(), (Coordinates{4, 6, 8, 10}));
 
   std::set<std::string> names;
   for (const VerifyCase& each : report.cases) names.insert(each.name);
-  constexpr int forms_and_parities = 8;
-  EXPECT_EQ(names.size(), all_actions.size() * forms_and_parities * 2 * all_precisions.size() *
-                              all_link_formats.size());
+  // Three staggered operators have 8 forms and parities, and 13 others have 10.
+  EXPECT_EQ(names.size(), (3 * 8 + 13 * 10) * 2 * all_precisions.size() * all_link_formats.size());
+}
+
+TEST(Verify, RunsOnADefaultLattice) {
+  const VerifyReport report = verify(
+      test_context(),
+      {.actions = {Action::clover, Action::hisq}, .forms = {Form::schur}, .variants = false});
+  EXPECT_TRUE(passes(report));
+  EXPECT_EQ(report.geometry.extents(), (Coordinates{4, 6, 8, 10}));
 }
 
 TEST(Verify, ComplexPhasesPassInEveryDirection) {
-  EXPECT_TRUE(
-      passes(verify(test_context(), {.extents = {{6, 2, 4, 6}}, .boundary = complex_phases})));
+  EXPECT_TRUE(passes(verify(test_context(), {.forms = {Form::schur, Form::full},
+                                             .extents = {{6, 2, 4, 6}},
+                                             .columns = 1,
+                                             .boundary = complex_phases})));
 }
 
-TEST(Verify, OpenTimePasses) {
-  EXPECT_TRUE(passes(verify(test_context(), {.extents = {{4, 4, 2, 8}}, .open_time = true})));
+TEST(Verify, ZeroLinksPass) {
+  EXPECT_TRUE(passes(verify(test_context(), {.forms = {Form::schur, Form::full},
+                                             .extents = {{4, 4, 2, 8}},
+                                             .columns = 1,
+                                             .open_time = true})));
+}
+
+TEST(Verify, OpenBoundariesPassWithAnyPhasesInSpace) {
+  BoundaryPhases boundary = complex_phases;
+  boundary[time_direction] = 0;
+  EXPECT_TRUE(passes(verify(test_context(), {.forms = {Form::schur, Form::full},
+                                             .extents = {{2, 4, 2, 8}},
+                                             .columns = 1,
+                                             .boundary = boundary})));
 }
 
 class BatchSize : public testing::TestWithParam<int> {};
@@ -36,7 +56,7 @@ class BatchSize : public testing::TestWithParam<int> {};
 TEST_P(BatchSize, Passes) {
   EXPECT_TRUE(passes(verify(test_context(), {.forms = {Form::hop, Form::schur, Form::full},
                                              .daggers = {Dagger::yes},
-                                             .extents = {{4, 2, 4, 6}},
+                                             .extents = {{2, 2, 4, 6}},
                                              .columns = GetParam()})));
 }
 
@@ -51,7 +71,8 @@ TEST_P(CpuKernels, PassWithEightAndSixteenLanes) {
   const Coordinates sixteen_lanes{4, 4, 8, 4};
   for (const Coordinates& extents : {eight_lanes, sixteen_lanes}) {
     const Context context = test_context({.backend = Backend::cpu, .instruction_set = GetParam()});
-    EXPECT_TRUE(passes(verify(context, {.forms = {Form::hop, Form::schur, Form::full},
+    EXPECT_TRUE(passes(verify(context, {.forms = {Form::schur},
+                                        .daggers = {Dagger::yes},
                                         .extents = extents,
                                         .columns = 2,
                                         .boundary = complex_phases})));

@@ -103,6 +103,15 @@ TEST_F(BadInput, PhysicsOptions) {
   expect_refusal(solve + "wilson --kappa 0", "kappa must be positive");
   expect_refusal(solve + "wilson --mass 0.1 --csw 1", "csw is no parameter of the wilson");
   expect_refusal(solve + "clover --mass 0.1", "needs csw");
+  expect_refusal(solve + "twisted --mass 0.1", "needs mu");
+  expect_refusal(solve + "wilson --kappa 0.1 --anisotropy 2", "give the mass");
+  expect_refusal(solve + "clover --mass 0 --csw 1 --cf 1.1", "cf needs open");
+  expect_refusal(solve + "mobius --mass 0.1", "needs ls");
+  expect_refusal(solve + "mobius --mass 0.1 --ls 2 --b 1+2", "--b.*such as 1.5");
+  expect_refusal(solve + "shamir --mass 0.1 --ls 8 --b 1.5", "choose mobius");
+  expect_refusal(solve + "wilson --mass 0 --boundary-angles 0,1", "three or four");
+  expect_refusal(solve + "wilson --mass 0 --boundary-angles 0,0,0,1 --time-boundary open",
+                 "not both");
   expect_refusal(solve + "hisq --kappa 0.1", "kappa is no parameter of the hisq");
   expect_refusal(solve + "hisq --mass 0.1 --u0 0.9", "u0 is no parameter of the hisq");
   expect_refusal(solve + "asqtad --mass 0.1 --naik-epsilon 0", "naik-epsilon is no parameter");

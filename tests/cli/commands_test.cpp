@@ -47,6 +47,7 @@ TEST_F(Commands, BenchChecksAndTimesACaseOfEachKind) {
   EXPECT_THAT(names, testing::Contains(json{{"name", "hop/hisq/f16/32x12"}, {"unit", "us"}}));
   for (const std::string name :
        {"hop/hisq/f16/32x12", "halo/wilson/f32/32", "propagator/clover/24x48",
+        "schur/mobius/f16/24", "twist/clover-doublet/f32/32", "cpu/hop/mobius/f32/16",
         "gauge/heatbath/f64/32", "gauge/flow-step/f64/32", "cpu/iteration/hisq-cg/16"}) {
     const json result = result_of("bench --dims 4,4,4,4 --sweeps 5 " + name);
     EXPECT_TRUE(result.contains("commit") && result.contains("device"));
@@ -108,7 +109,11 @@ TEST_F(Commands, PropagatorReportsEveryColumn) {
                                         {"clover --csw 1.2", 12},
                                         {"staggered", 3},
                                         {"asqtad --u0 0.9", 3},
-                                        {"hisq", 3}}) {
+                                        {"hisq", 3},
+                                        {"twisted-clover --csw 1 --mu 0.2", 12},
+                                        {"twisted --mu 0.3 --epsilon 0.1", 24},
+                                        {"wilson --anisotropy 2", 12},
+                                        {"laplacian --dimensions 4", 3}}) {
     const json result = result_of(std::string("propagator field --mass 0.1 --action ") + action);
     EXPECT_EQ(result.at("converged"), true);
     EXPECT_LE(result.at("true_residual"), 1e-10);
@@ -117,6 +122,44 @@ TEST_F(Commands, PropagatorReportsEveryColumn) {
     EXPECT_EQ(result.at("pion").size(), 4);
     EXPECT_EQ(result.at("columns").size(), columns);
   }
+}
+
+TEST_F(Commands, DomainWallsGiveTheMidpointAndTheResidualMass) {
+  ASSERT_EQ(run("generate field --dims 2,2,2,4 --beta 6 --sweeps 2 --seed 1").status, 0);
+  const json result =
+      result_of("propagator field --action mobius --mass 0.2 --ls 2 --b 1.5+0.25i,15e-1-2.5e-1i");
+  EXPECT_EQ(result.at("b"), json({{1.5, 0.25}, {1.5, -0.25}}));
+  EXPECT_EQ(result.at("c"), json({{0.5, 0.25}, {0.5, -0.25}}));
+  EXPECT_NEAR(
+      result.at("residual_mass").at(2).get<double>() * result.at("pion").at(2).get<double>(),
+      result.at("midpoint").at(2), 1e-14);
+}
+
+// On unit links, the Laplacian's propagator is 1 / (m^2 + sum of 2 - 2 cos p) in momentum space.
+TEST_F(Commands, BoundaryAnglesShiftTheMomenta) {
+  ASSERT_EQ(run("generate unit --dims 2,2,2,2 --beta 6 --sweeps 0 --seed 1").status, 0);
+  const std::array angles{0.25, -0.5, 1.0, 0.125};
+  double expected = 0;
+  for (int k = 0; k < 16; ++k) {
+    double eigenvalue = 0.25;
+    for (int mu = 0; mu < 4; ++mu)
+      eigenvalue += 2 - 2 * std::cos(M_PI * ((k >> mu & 1) + angles[mu] / 2));
+    expected += 3.0 / 16 / (eigenvalue * eigenvalue);
+  }
+  const std::vector<double> pion = result_of(
+                                       "propagator unit --action laplacian --dimensions 4 --mass "
+                                       "0.5 --boundary-angles 0.25,-0.5,1,0.125")
+                                       .at("pion");
+  EXPECT_NEAR((pion.at(0) + pion.at(1)) / expected, 1, 1e-9);
+}
+
+TEST_F(Commands, OpenBoundariesNeedASourceInside) {
+  generate_field();
+  const std::string solve =
+      "propagator field --action clover --csw 1 --cf 1.1 --mass 0 --time-boundary open";
+  EXPECT_THAT(run(solve).err, HasSubstr("time slice from 1 to 2"));
+  const json pion = result_of(solve + " --source 0,0,0,1").at("pion");
+  EXPECT_THAT(pion, testing::ElementsAre(0, testing::Gt(0), testing::Gt(0), 0));
 }
 
 TEST_F(Commands, KappaOnlySetsTheMass) {
@@ -158,6 +201,7 @@ TEST_F(Commands, VerifyRunsTheChosenModes) {
     EXPECT_GT(each.at("max_deviation"), 0);
   }
   EXPECT_THAT(names, testing::ElementsAre("wilson/full/all/dagger/f32/full",
+                                          "wilson-anisotropic/full/all/dagger/f32/full",
                                           "staggered/full/all/dagger/f32/full"));
 }
 

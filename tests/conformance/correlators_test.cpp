@@ -82,24 +82,47 @@ class Correlators : public testing::Test {
         data / "files" / file);
   }
 
-  void expect_grids(Action action, double factor) const {
-    const json fields = expected("correlators").at("fields");
-    ASSERT_EQ(fields.size(), 2);
-    for (const json& field : fields) {
-      SCOPED_TRACE(field.at("file"));
-      const json& result = field.at("results").at(std::string(name(action)));
-      const json& parameters = result.at("parameters");
-      ActionChoice choice{.action = action, .mass = parameters.at("mass").get<double>()};
-      if (action == Action::clover) choice.csw = parameters.at("csw").get<double>();
-      const Field quark = propagator_on(links_of("correlators", field), choice);
-      expect_each_slice(pion(quark), factor, result.at("pion"), tolerance);
-
-      const Field point = point_source(make_dirac(GaugeField(quark.lattice()), choice));
-      const std::complex<double> trace = stochastic_traces(point, quark).at({0, 0})[0];
-      const json& theirs = result.at("trace_at_origin");
-      EXPECT_NEAR(std::sqrt(factor) * trace.real(), theirs.at(0).get<double>(), tolerance);
-      EXPECT_NEAR(std::sqrt(factor) * trace.imag(), theirs.at(1).get<double>(), tolerance);
+  static ActionChoice choice_of(Action action, const json& parameters) {
+    ActionChoice choice{.action = action, .mass = parameters.at("mass").get<double>()};
+    if (parameters.contains("csw")) choice.csw = parameters.at("csw").get<double>();
+    if (parameters.contains("mu")) choice.mu = parameters.at("mu").get<double>();
+    if (parameters.contains("Ls")) {
+      choice.ls = parameters.at("Ls").get<int>();
+      choice.m5 = parameters.at("M5").get<double>();
+      choice.b = {parameters.at("b").get<double>()};
+      choice.c = {parameters.at("c").get<double>()};
     }
+    return choice;
+  }
+
+  void expect_grids(Action action, double factor) const {
+    for (const char* field : {"A", "B"})
+      expect_grid(field, std::string(name(action)), action, factor);
+  }
+
+  void expect_grid(const std::string& field_name, const std::string& section, Action action,
+                   double factor = 1) const {
+    SCOPED_TRACE(field_name + " " + section);
+    const json field = expected("correlators").at("fields").at(field_name);
+    const json& result = field.at("results").at(section);
+    const ActionChoice choice = choice_of(action, result.at("parameters"));
+    const GaugeField links = links_of("correlators", field);
+    if (!choice.ls)
+      return expect_each_slice(pion(propagator_on(links, choice)), factor, result.at("pion"),
+                               tolerance);
+
+    const Dirac dirac = make_dirac(links, choice);
+    const auto [quark, midpoint, report] = solve_domain_walls(dirac, point_source(dirac));
+    EXPECT_TRUE(report.converged());
+    expect_each_slice(pion(quark), 1, result.at("pion"), tolerance);
+    expect_each_slice(pion(midpoint), 1, result.at("midpoint"), tolerance);
+  }
+
+  /// The larger field takes these actions too long, except on one GPU.
+  [[nodiscard]] std::vector<std::string> fields_for_slow_solves() const {
+    if (context.device().backend() == Backend::cuda && context.communicator().size() == 1)
+      return {"A", "B"};
+    return {"A"};
   }
 
   /// Returns how many correlators it compared.
@@ -128,6 +151,23 @@ class Correlators : public testing::Test {
 TEST_F(Correlators, WilsonMatchesGrid) { expect_grids(Action::wilson, 1); }
 
 TEST_F(Correlators, CloverMatchesGrid) { expect_grids(Action::clover, 1); }
+
+TEST_F(Correlators, TwistedMassAndTwistedCloverMatchGrid) {
+  for (const std::string& field : fields_for_slow_solves()) {
+    for (const std::string sign : {"", "_negative_mu"}) {
+      expect_grid(field, "twisted_mass" + sign, Action::twisted);
+      expect_grid(field, "twisted_clover" + sign, Action::twisted_clover);
+    }
+  }
+}
+
+TEST_F(Correlators, DomainWallsMatchGrid) {
+  if (context.communicator().size() == 2) GTEST_SKIP() << "one rank and four are enough";
+  for (const std::string& field : fields_for_slow_solves()) {
+    expect_grid(field, "shamir", Action::shamir);
+    expect_grid(field, "mobius", Action::mobius);
+  }
+}
 
 // Grid's operator is m + D/2, which is half of ours.
 TEST_F(Correlators, NaiveStaggeredMatchesGrid) { expect_grids(Action::staggered, 4); }

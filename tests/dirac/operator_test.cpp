@@ -9,7 +9,9 @@ constexpr Coordinates extents{4, 4, 8, 8};
 
 Dirac make(const GaugeField& links, Action action) {
   ActionChoice choice{.action = action, .mass = 0.1};
-  if (action == Action::clover) choice.csw = 1;
+  if (action == Action::clover || action == Action::twisted_clover) choice.csw = 1;
+  if (action == Action::twisted || action == Action::twisted_clover) choice.mu = 0.1;
+  if (action == Action::shamir || action == Action::mobius) choice.ls = 2;
   return make_dirac(links, choice);
 }
 

@@ -53,6 +53,36 @@ class Results : public Jobs {
   Coordinates late{1, 0, 3, 3};
 };
 
+// A current i g_5, summed over all sites, is the derivative by the quark's twisted mass.
+TEST_F(Results, OfTwistedQuarksHaveTheRightFlavourAtTheCurrent) {
+  run(two_quarks + R"(quarks.t = { action = "twisted", mass = 2, mu = 0.5 }
+sources.origin = { kind = "point" }
+measurements.v = { kind = "meson-three-point", quarks = "t", source = "origin", separation = 1, gammas = "g5", sink_gamma = "1" })");
+  const std::string bytes = data("v");
+  Values stored(bytes.size() / sizeof(stored[0]));
+  std::ranges::copy(bytes, reinterpret_cast<char*>(stored.data()));
+  std::complex<double> sum;
+  for (const std::complex<double> value : stored) sum += value;
+
+  const auto quark = [&](double mu) {
+    const Dirac dirac = twisted(links, {.mass = 2, .mu = mu});
+    return solve(dirac, point_source(dirac), {.tolerance = 1e-13}).field;
+  };
+  Field derivative = quark(0.5 + 1e-4);
+  axpby(-0.5e4, quark(0.5 - 1e-4), 0.5e4, derivative);
+  const auto expected = mesons(derivative, quark(0.5), {}, {spin_identity}, {gamma5}).values.at(1);
+  EXPECT_LT(std::abs(std::complex(0.0, -1.0) * sum / expected - 1.0), 1e-5);
+}
+
+TEST_F(Results, OfDomainWalls) {
+  run(two_quarks +
+      R"(quarks.w = { action = "mobius", mass = 0.5, ls = 2, m5 = 0.5, b = [1, 2], c = 0.5 }
+measurements.k = { kind = "mesons", quarks = "w", source = "late" })");
+  const Field quark =
+      from_late(domain_wall(links, {.mass = 0.5, .ls = 2, .m5 = 0.5, .b = {1.0, 2.0}, .c = 0.5}));
+  expect_stored("k", {from_source_time(mesons(quark, quark), late[time_direction], 1)});
+}
+
 TEST_F(Results, OfTwoPointFunctions) {
   run(two_quarks + R"([measurements]
 k = { kind = "mesons", quarks = ["u", "s"], source = "late", max_momentum_squared = 1 }

@@ -29,14 +29,16 @@ WITHOUT_COUNTERPART = {
     """,
     "they serve the library's own checks": """
         require_shape require_alike check_shift completed su3_copy compare verify_tolerance
-        VerifyOptions.plant_error BenchCase.for_cpu BenchCase.solves
+        VerifyOptions.plant_error BenchCase.for_cpu BenchCase.solves Dirac.stencil is_open
+        RealParameter real_parameters gamma5_partner is_within_tolerance
     """,
     "they are NumPy arrays": """
         SpinMatrix CorrelatorArray DenseMatrix transpose components bytes_per_real
         Field.download copy_to_device_array copy_from_device_array
     """,
     "they are strings, tuples or numbers": """
-        Step parse_path Solution FixedGauge Shift name to_string opposite volume
+        Step parse_path Solution FixedGauge Shift name to_string opposite volume DomainWallSolution
+        SliceCoefficients
     """,
     "their members are keywords or properties of their own": """
         ContextOptions.memory MemoryOptions.limit EnsembleOptions.chain EnsembleOptions.write

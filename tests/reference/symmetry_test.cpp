@@ -3,6 +3,9 @@
 #include <memory>
 #include <string>
 
+#include "quarkline/reference/domain_wall.hpp"
+#include "quarkline/reference/doublet.hpp"
+#include "quarkline/reference/laplacian.hpp"
 #include "quarkline/reference/random.hpp"
 #include "quarkline/reference/staggered.hpp"
 #include "quarkline/reference/wilson.hpp"
@@ -11,18 +14,23 @@
 namespace quarkline::reference {
 namespace {
 
-constexpr std::array forms{&Dirac::hop, &Dirac::schur, &Dirac::full};
+constexpr std::array forms{&Dirac::hop, &Dirac::schur, &Dirac::full, &Dirac::balanced};
 
 std::unique_ptr<Dirac> make(const std::string& action, const Links& u) {
+  const Wilson clover(u, mass, 1.2, twisted_boundary);
   if (action == "wilson") return std::make_unique<Wilson>(u, mass, 0, twisted_boundary);
-  if (action == "clover") return std::make_unique<Wilson>(u, mass, 1.2, twisted_boundary);
+  if (action == "clover") return std::make_unique<Wilson>(clover);
+  if (action == "twisted_anisotropic_open")
+    return std::make_unique<Wilson>(u, mass, 1.2, open_in_time, WilsonTerms{0.3, 1.1, 0.8, 1.2});
+  if (action == "doublet") return std::make_unique<Doublet>(clover, 0.3, 0.2);
+  if (action == "mobius") {
+    return std::make_unique<DomainWall>(u, mass, 1.2, Vector{0.8, {0.9, 0.1}},
+                                        Vector{{0.1, -0.1}, 0.2}, twisted_boundary);
+  }
+  if (action == "laplacian") return std::make_unique<Laplacian>(u, mass, 3, twisted_boundary);
   if (action == "naive") return std::make_unique<Staggered>(naive_links(u), mass, twisted_boundary);
   return std::make_unique<Staggered>(action == "hisq" ? hisq_links(u, -0.2) : asqtad_links(u, 0.86),
                                      mass, twisted_boundary);
-}
-
-SpinMatrix gamma5() {
-  return gamma_matrix(0) * gamma_matrix(1) * gamma_matrix(2) * gamma_matrix(3);
 }
 
 class Symmetry : public testing::TestWithParam<std::string> {
@@ -42,7 +50,7 @@ class Symmetry : public testing::TestWithParam<std::string> {
 
   /// gamma_5 for Wilson fermions, and (-1)^(x+y+z+t) for staggered ones.
   [[nodiscard]] Vector chirally_flipped(const Vector& v) const {
-    if (dirac->components() == 12) return spin_rotated(gamma5(), v);
+    if (dirac->components() == 12) return spin_rotated(gamma5_matrix(), v);
     return combine(1, on(Sites::even, v), -1, on(Sites::odd, v));
   }
 
@@ -73,8 +81,10 @@ TEST_P(Symmetry, DaggerIsTheAdjoint) {
   }
 }
 
-TEST_P(Symmetry, EveryFormIsGamma5Hermitian) {
-  for (const auto form : forms)
+class Hermiticity : public Symmetry {};
+
+TEST_P(Hermiticity, HoldsWithGamma5) {
+  for (const auto form : {&Dirac::hop, &Dirac::schur, &Dirac::full})
     EXPECT_LT(
         distance(chirally_flipped(std::invoke(form, dirac, chirally_flipped(psi), Dagger::no)),
                  std::invoke(form, dirac, psi, Dagger::yes)),
@@ -88,7 +98,7 @@ TEST_P(Symmetry, HopExchangesTheParitiesAndSchurKeepsThem) {
 }
 
 TEST_P(Symmetry, SchurIsTheFullOperatorWithOneParityEliminated) {
-  const bool staggered = dirac->components() == 3;
+  const bool staggered = dynamic_cast<Staggered*>(dirac.get()) != nullptr;
   const Vector even = on(Sites::even, psi);
 
   // Richardson's iteration finds the odd part of x for which M x vanishes on the odd sites.
@@ -106,9 +116,18 @@ TEST_P(Symmetry, NormalFormsGiveSquaredNorms) {
   EXPECT_LT(std::abs(dot(psi, dirac->normal_full(psi)) / dot(m_psi, m_psi) - 1.0), 1e-13);
 }
 
+std::string named_after_action(const testing::TestParamInfo<std::string>& test) {
+  return test.param;
+}
+
 INSTANTIATE_TEST_SUITE_P(Actions, Symmetry,
+                         testing::Values("wilson", "clover", "naive", "asqtad", "hisq",
+                                         "twisted_anisotropic_open", "doublet", "mobius",
+                                         "laplacian"),
+                         named_after_action);
+INSTANTIATE_TEST_SUITE_P(Actions, Hermiticity,
                          testing::Values("wilson", "clover", "naive", "asqtad", "hisq"),
-                         [](const auto& test) { return test.param; });
+                         named_after_action);
 
 TEST(Gamma, MatricesFormAHermitianCliffordAlgebra) {
   for (int mu = 0; mu < dimensions; ++mu) {
@@ -121,7 +140,7 @@ TEST(Gamma, MatricesFormAHermitianCliffordAlgebra) {
 
 TEST(Gamma, Gamma5IsDiagonal) {
   const SpinMatrix expected{{{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, -1, 0}, {0, 0, 0, -1}}}};
-  EXPECT_EQ(gamma5(), expected);
+  EXPECT_EQ(gamma5_matrix(), expected);
 }
 
 }  // namespace

@@ -8,11 +8,12 @@
 
 namespace quarkline {
 
-/// What a boundary phase does to the third row of an SU(3) link: the phase cubed, divided by
-/// fixed_point_one.
+/// What restores the third row of a weighted SU(3) link: the cube of its boundary phase if it has
+/// one, divided by its weight and by fixed_point_one.
 struct BoundaryTwist {
   Coefficient re;
   Coefficient im;
+  Coefficient within;  ///< Away from the boundary.
 };
 
 template <class N, int Size>
@@ -52,9 +53,8 @@ struct Su3Link {
   template <class N, class Words>
   QL_INLINE static Matrix<N> decode(const Words& packed, const BoundaryTwist& twist) {
     const auto on_boundary = Packing::flag(packed);
-    const Complex<N> factor{
-        select(on_boundary, twist.re.as<N>(), broadcast<N>(1 / fixed_point_one)),
-        select(on_boundary, twist.im.as<N>(), N{})};
+    const Complex<N> factor{select(on_boundary, twist.re.as<N>(), twist.within.as<N>()),
+                            select(on_boundary, twist.im.as<N>(), N{})};
     return with_third_row(Packing::template decode<N>(packed), factor);
   }
 };

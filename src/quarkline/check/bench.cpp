@@ -2,6 +2,7 @@
 
 #include "quarkline/check/bench_contractions.hpp"
 #include "quarkline/check/bench_files.hpp"
+#include "quarkline/check/bench_schur.hpp"
 #include "quarkline/check/timing.hpp"
 #include "quarkline/check/verify_comparison.hpp"
 #include "quarkline/gauge/fat_links.hpp"
@@ -21,16 +22,34 @@ constexpr double matrix_bytes = 144;
 
 double sites(const Field& field) { return static_cast<double>(volume(field.lattice().extents())); }
 
+constexpr int mobius_ls = 12;
+
 double hop_flops(const BenchCase& c, const Field& links) {
-  return (c.action == Action::hisq ? 1146 : 1320) * sites(links) / 2;
+  const int layers = c.action == Action::mobius ? mobius_ls : 1;
+  return (c.action == Action::hisq ? 1146 : 1320) * layers * sites(links) / 2;
+}
+
+double csw_for(const BenchCase& c) {
+  return c.action == Action::clover || c.action == Action::twisted_clover ? 1.769 : 0;
 }
 
 Dirac operator_for(const BenchCase& c, const GaugeField& links,
                    LinkFormat format = LinkFormat::compressed) {
   if (c.action == Action::hisq) return hisq(links, {.mass = 0.01, .link_format = format});
-  return clover(links, {.mass = mass_from_kappa(0.1342),
-                        .csw = c.action == Action::clover ? 1.769 : 0,
-                        .link_format = format});
+  if (c.action == Action::mobius) {
+    return domain_wall(
+        links, {.mass = 0.01, .ls = mobius_ls, .b = {1.5}, .c = {0.5}, .link_format = format});
+  }
+  TwistedOptions options{.mass = mass_from_kappa(0.1342), .csw = csw_for(c), .link_format = format};
+  if (c.action == Action::twisted || c.action == Action::twisted_clover) options.mu = 0.003;
+  if (c.task == BenchTask::doublet_schur) options.epsilon = 0.001;
+  return twisted(links, options);
+}
+
+BenchResult time_even_odd(const BenchCase& c, const GaugeField& links) {
+  std::optional<Dirac> untwisted;
+  if (c.unit == BenchUnit::ratio) untwisted = clover(links, {mass_from_kappa(0.1342), csw_for(c)});
+  return time_schur(c, operator_for(c, links), operator_for(c, links, LinkFormat::full), untwisted);
 }
 
 /// The host reference is too slow at these sizes, so the double-precision hop on uncompressed
@@ -38,12 +57,9 @@ Dirac operator_for(const BenchCase& c, const GaugeField& links,
 bool hop_is_right(const BenchCase& c, const GaugeField& links, const Field& out, const Field& in) {
   const Dirac exact = operator_for(c, links, LinkFormat::full);
   for (int column = 0; column < c.columns; ++column) {
-    Field difference = out.slice(column).to(Precision::f64);
-    Field expected = difference.copy();
+    Field expected = out.slice(column).to(Precision::f64);
     exact.hop(expected, in.slice(column).to(Precision::f64));
-    axpby(-1, expected, 1, difference);
-    if (!(std::sqrt(norm2(difference)[0] / norm2(expected)[0]) < verify_tolerance(c.precision)))
-      return false;
+    if (!is_within_tolerance(out.slice(column), expected)) return false;
   }
   return true;
 }
@@ -55,7 +71,8 @@ BenchResult time_hop(const BenchCase& c, const GaugeField& links) {
   Field out(links.lattice(), in.shape().with(Sites::even));
   dirac.hop(out, in);
   if (!hop_is_right(c, links, out, in)) return {};
-  const double fermion_bytes = 2.0 * components(in.shape().kind) * bytes_per_real(c.precision);
+  const double fermion_bytes =
+      2.0 * in.layers() * components(in.shape().kind) * bytes_per_real(c.precision);
   return {.seconds = median_seconds(links.context(), [&] { dirac.hop(out, in); }) / c.columns,
           .flops = hop_flops(c, links),
           .bytes = (2 * fermion_bytes + 1.0 * dirac.link_bytes(c.precision) / c.columns) *
@@ -168,6 +185,9 @@ BenchResult time_task(const BenchCase& c, const GaugeField& links) {
       return time_hop(c, links);
     case BenchTask::partitioned_hop:
       return time_partitioned_hop(c, links);
+    case BenchTask::schur:
+    case BenchTask::doublet_schur:
+      return time_even_odd(c, links);
     case BenchTask::cg_iteration:
     case BenchTask::solve:
       return time_solve(c, links);

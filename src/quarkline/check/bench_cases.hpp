@@ -11,6 +11,8 @@ namespace quarkline {
 enum class BenchTask : std::uint8_t {
   hop,
   partitioned_hop,  ///< With all four directions sent through the halo path.
+  schur,            ///< As a ratio, over the untwisted operator.
+  doublet_schur,    ///< Over the untwisted operator on two columns.
   cg_iteration,
   solve,
   multi_shift,

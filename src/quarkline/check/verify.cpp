@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "quarkline/check/verify_operators.hpp"
 #include "quarkline/check/verify_problem.hpp"
 
 namespace quarkline {
@@ -30,6 +31,7 @@ Field apply_form(const Dirac& dirac, Form form, Dagger dagger, const Field& in) 
     dirac.hop(out, in, dagger);
     return out;
   }
+  if (form == Form::balanced) return dirac.balanced_schur(in.sites())(in, dagger);
   const LinearOperator op = in.sites() == Sites::all ? static_cast<const LinearOperator&>(dirac)
                                                      : dirac.schur(in.sites());
   const bool squared = form == Form::normal || form == Form::normal_full;
@@ -37,8 +39,9 @@ Field apply_form(const Dirac& dirac, Form form, Dagger dagger, const Field& in) 
 }
 
 /// Adds the cases that share one reference result.
-void add_cases(std::vector<VerifyCase>& cases, const VerifyProblem& problem, Action action,
-               Form form, Dagger dagger, const VerifyOptions& options) {
+void add_cases(std::vector<VerifyCase>& cases, const VerifyProblem& problem,
+               const std::string& action, Form form, Dagger dagger, const VerifyOptions& options) {
+  if (form == Form::balanced && problem.dirac(options.link_formats[0]).is_staggered()) return;
   const auto answer = problem.answer(form, dagger);
   for (const Sites sites : domains(form)) {
     for (const Precision precision : options.precisions) {
@@ -49,7 +52,7 @@ void add_cases(std::vector<VerifyCase>& cases, const VerifyProblem& problem, Act
         Field out = apply_form(problem.dirac(format), form, dagger, in);
         if (options.plant_error) options.plant_error(out);
         cases.push_back(
-            {fmt::format("{}/{}/{}/{}/{}/{}", name(action), name(form), name(sites),
+            {fmt::format("{}/{}/{}/{}/{}/{}", action, name(form), name(sites),
                          dagger == Dagger::yes ? "dagger" : "plain", name(precision), name(format)),
              compare(out, expected)});
       }
@@ -68,17 +71,21 @@ VerifyReport verify(const Context& context, const VerifyOptions& options) {
   VerifyReport report{verify_geometry(context, options.extents)};
   const Lattice lattice(context, report.geometry);
 
-  const double steps = options.actions.size() * options.forms.size();
+  std::vector<VerifiedOperator> operators;
+  for (const Action action : options.actions)
+    std::ranges::move(operators_to_verify(action, options), std::back_inserter(operators));
+  const double steps = operators.size() * options.forms.size();
   int done = 0;
   context.progress("verify", 0);
-  for (const Action action : options.actions) {
-    const VerifyProblem problem(action, lattice, options);
+  for (const auto& [name, choice] : operators) {
+    const VerifyProblem problem(choice, lattice, options);
     for (const Form form : options.forms) {
       for (const Dagger dagger : options.daggers)
-        add_cases(report.cases, problem, action, form, dagger, options);
+        add_cases(report.cases, problem, name, form, dagger, options);
       context.progress("verify", ++done / steps);
     }
   }
+  if (report.cases.empty()) throw InputError("staggered types have no balanced form to verify");
   return report;
 }
 

@@ -16,12 +16,13 @@ enum class Form : std::uint8_t {
   full,
   normal,       ///< S^+ S, of the Schur complement S.
   normal_full,  ///< M^+ M
+  balanced,     ///< Dirac::balanced_schur(), which staggered types lack.
 };
-inline constexpr std::array all_forms{Form::hop, Form::schur, Form::full, Form::normal,
-                                      Form::normal_full};
+inline constexpr std::array all_forms{Form::hop,    Form::schur,       Form::full,
+                                      Form::normal, Form::normal_full, Form::balanced};
 
 constexpr std::string_view name(Form form) {
-  return std::array{"hop", "schur", "full", "normal", "normal-full"}.at(
+  return std::array{"hop", "schur", "full", "normal", "normal-full", "balanced"}.at(
       static_cast<std::size_t>(form));
 }
 
@@ -42,6 +43,9 @@ struct VerifyOptions {
   int columns = 3;
   BoundaryPhases boundary = antiperiodic_in_time;
   bool open_time = false;  ///< Sets the time links of the last time slice to zero.
+  /// Whether to try each action's other kind too: anisotropic, a doublet, complex or in 4
+  /// dimensions.
+  bool variants = true;
   std::uint64_t seed = 1;
   /// Changes each result before it is compared, to show that a wrong one would be noticed.
   std::function<void(Field& result)> plant_error;

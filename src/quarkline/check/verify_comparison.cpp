@@ -6,6 +6,8 @@
 #include <cmath>
 #include <limits>
 
+#include "quarkline/lattice/blas.hpp"
+
 namespace quarkline {
 namespace {
 
@@ -47,6 +49,14 @@ struct Totals {
 };
 
 }  // namespace
+
+bool is_within_tolerance(const Field& result, const Field& expected) {
+  Field difference = result.to(Precision::f64);
+  axpby(-1, expected, 1, difference);
+  return std::ranges::equal(norms(difference), norms(expected), [&](double off, double size) {
+    return off < verify_tolerance(result.precision()) * size;
+  });
+}
 
 Comparison compare(const Field& result, std::span<const std::complex<double>> expected,
                    Caller caller) {

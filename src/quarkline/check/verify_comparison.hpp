@@ -31,6 +31,9 @@ struct Comparison {
   std::array<std::int64_t, 16> beyond_power_of_ten{};
 };
 
+/// Whether each column is within the tolerance of its precision of a field in double precision.
+bool is_within_tolerance(const Field& result, const Field& expected);
+
 /// Collective. `expected` holds this rank's sites in the order of Field::download().
 Comparison compare(const Field& result, std::span<const std::complex<double>> expected,
                    Caller caller = Caller::current());

@@ -5,9 +5,8 @@
 #include <algorithm>
 #include <numbers>
 
+#include "quarkline/check/verify_operators.hpp"
 #include "quarkline/reference/random.hpp"
-#include "quarkline/reference/staggered.hpp"
-#include "quarkline/reference/wilson.hpp"
 
 namespace quarkline {
 namespace {
@@ -34,27 +33,6 @@ Coordinates default_extents(const Coordinates& ranks) {
     extents[mu] = parts * std::max(4, 2 * pairs_on_a_rank);
   }
   return extents;
-}
-
-/// No parameter is 0 or 1, so that none can be left out unnoticed. The clover term stays below
-/// 3 csw < 4 + mass on any links, so it has an inverse.
-ActionChoice test_parameters(Action action, const BoundaryPhases& boundary) {
-  ActionChoice choice{.action = action, .mass = 0.13, .boundary = boundary};
-  if (action == Action::clover) choice.csw = 1.17;
-  if (action == Action::asqtad) choice.u0 = 0.87;
-  if (action == Action::hisq) choice.naik_epsilon = -0.19;
-  return choice;
-}
-
-std::unique_ptr<reference::Dirac> make_reference(const reference::Links& u, const ActionChoice& c) {
-  if (c.action == Action::wilson || c.action == Action::clover)
-    return std::make_unique<reference::Wilson>(u, *c.mass, c.csw.value_or(0), c.boundary);
-  const auto staggered_links = [&] {
-    if (c.action == Action::asqtad) return reference::asqtad_links(u, *c.u0);
-    if (c.action == Action::hisq) return reference::hisq_links(u, *c.naik_epsilon);
-    return reference::naive_links(u);
-  };
-  return std::make_unique<reference::Staggered>(staggered_links(), *c.mass, c.boundary);
 }
 
 std::vector<int> sites_of_box(const Geometry& geometry, const reference::Torus& torus) {
@@ -102,7 +80,8 @@ Geometry verify_geometry(const Context& context, const std::optional<Coordinates
   return geometry;
 }
 
-VerifyProblem::VerifyProblem(Action action, const Lattice& lattice, const VerifyOptions& options)
+VerifyProblem::VerifyProblem(ActionChoice choice, const Lattice& lattice,
+                             const VerifyOptions& options)
     : lattice_(lattice),
       torus_(lattice.extents()),
       local_sites_(sites_of_box(lattice.geometry(), torus_)) {
@@ -110,12 +89,11 @@ VerifyProblem::VerifyProblem(Action action, const Lattice& lattice, const Verify
   reference::Links u = random.rough_links(torus_);
   if (options.open_time) u = with_open_time(u);
 
-  ActionChoice choice = test_parameters(action, options.boundary);
   const GaugeField links = uploaded(u, lattice, local_sites_);
   for (const LinkFormat format : options.link_formats) {
     choice.link_format = format;
     diracs_.at(static_cast<std::size_t>(format)) = make_dirac(links, choice);
-    kind_ = dirac(format).traits().kind;
+    shape_ = dirac(format).shape(Precision::f64, options.columns);
   }
 
   reference_ = make_reference(u, choice);
@@ -128,7 +106,7 @@ const Dirac& VerifyProblem::dirac(LinkFormat format) const {
 }
 
 Field VerifyProblem::input(Precision precision, Sites sites) const {
-  Field field(lattice_, {kind_, precision, sites, static_cast<int>(columns_.size())});
+  Field field(lattice_, shape_.with(precision).with(sites));
   field.upload(expected(columns_, precision, sites));
   return field;
 }
@@ -137,6 +115,7 @@ std::vector<reference::Vector> VerifyProblem::answer(Form form, Dagger dagger) c
   const auto apply = [&](const reference::Vector& psi) {
     if (form == Form::hop) return reference_->hop(psi, dagger);
     if (form == Form::schur) return reference_->schur(psi, dagger);
+    if (form == Form::balanced) return reference_->balanced(psi, dagger);
     if (form == Form::full) return reference_->full(psi, dagger);
     return form == Form::normal ? reference_->normal_schur(psi) : reference_->normal_full(psi);
   };

@@ -14,7 +14,7 @@ Geometry verify_geometry(const Context& context, const std::optional<Coordinates
 /// One action's test problem. It is the same on every rank, and hands out this rank's part.
 class VerifyProblem {
  public:
-  VerifyProblem(Action action, const Lattice& lattice, const VerifyOptions& options);
+  VerifyProblem(ActionChoice choice, const Lattice& lattice, const VerifyOptions& options);
 
   /// The operator under test.
   [[nodiscard]] const Dirac& dirac(LinkFormat format) const;
@@ -31,7 +31,7 @@ class VerifyProblem {
   reference::Torus torus_;
   std::vector<int> local_sites_;  ///< Their numbers on the torus.
   std::array<std::optional<Dirac>, all_link_formats.size()> diracs_;
-  FieldKind kind_ = FieldKind::spinor;
+  FieldShape shape_;
   std::unique_ptr<reference::Dirac> reference_;
   std::vector<reference::Vector> columns_;
 };

@@ -19,6 +19,9 @@ using Directions = std::array<bool, dimensions>;
 /// The factor that a fermion takes when it hops forward across each boundary.
 using BoundaryPhases = std::array<std::complex<double>, dimensions>;
 inline constexpr BoundaryPhases antiperiodic_in_time{1.0, 1.0, 1.0, -1.0};
+/// A zero for time means open boundaries: no hop touches the first or the last time slice.
+inline constexpr BoundaryPhases open_in_time{1.0, 1.0, 1.0, 0.0};
+constexpr bool is_open(const BoundaryPhases& boundary) { return boundary[time_direction] == 0.0; }
 
 /// Storage precision. Arithmetic is in double for f64 and in single for the others.
 enum class Precision : std::uint8_t { f64, f32, f16 };

@@ -7,10 +7,11 @@
 
 namespace quarkline {
 
-/// Builds A = diagonal - csw/2 sum_{mu<nu} gamma_mu gamma_nu F_munu and its inverse, with one
+/// Builds A = diagonal - 1/2 sum_{mu<nu} csw gamma_mu gamma_nu F_munu and its inverse, with one
 /// column for each chirality. It returns how large they are, and stores them if given somewhere to.
 struct BuildClover : InDouble {
-  static constexpr int results = 3;  // The largest part in A, in its inverse, and of 1 / pivot.
+  /// The largest part in A, in its inverse and of 1 / pivot; and |1 / A - 1 / diagonal|^2.
+  static constexpr int results = 4;
   static constexpr Combine combine = Combine::maximum;
 
   struct Output {
@@ -19,7 +20,12 @@ struct BuildClover : InDouble {
   };
   FieldView strength;
   double diagonal;
-  double csw;
+  double csw_space;
+  double csw_time;
+  bool open_time;
+  double boundary_shift;  ///< Of the diagonal, next to an open boundary.
+  bool inverts_square;    ///< Whether the inverse is that of A^2 + square_shift.
+  double square_shift;
   std::array<Output, 2> outputs;  ///< A, and its inverse.
 
   template <class N>
@@ -30,21 +36,35 @@ struct BuildClover : InDouble {
     using N = NumberOf<Site>;
     Square<N> a = build(site);
     const HermitianBlock<N> term = folded(a);
+    if (inverts_square) a = shifted_square(a);
     const N growth = invert(a);
     const HermitianBlock<N> inverse = folded(a);
     QL_ROLLED
     for (int i = 0; i < 2; ++i) write(site, outputs[i], i == 0 ? term : inverse);
-    return std::array{largest_entry(term.numbers), largest_entry(inverse.numbers), growth};
+    N spread{};
+    QL_UNROLL
+    for (int i = 0; i < 6; ++i) {
+      a[i][i].re -= reciprocal_or_zero(diagonal);
+      spread += norm2(a[i]);
+    }
+    return std::array{largest_entry(term.numbers), largest_entry(inverse.numbers), growth,
+                      magnitude(spread)};
   }
 
   template <class Site>
   QL_INLINE Square<NumberOf<Site>> build(const Site& site) const {
     using N = NumberOf<Site>;
+    const auto t = global_coordinate(site, time_direction);
+    const auto from_end = site.map->global_extents[time_direction] - 1 - t;
+    const N shift = select(t == 1 || from_end == 1, broadcast<N>(boundary_shift), N{});
+    const N weight =
+        select(t == 0 || from_end == 0, broadcast<N>(open_time ? 0 : -0.5), broadcast<N>(-0.5));
     Square<N> a{};
     QL_UNROLL
-    for (int i = 0; i < 6; ++i) a[i][i].re = broadcast<N>(diagonal);
+    for (int i = 0; i < 6; ++i) a[i][i].re = diagonal + shift;
     static_for<planes>([&](auto n) {
-      const auto f = broadcast<N>(-csw / 2) * load<Links>(strength, site, n);
+      const double csw = plane(n).nu == time_direction ? csw_time : csw_space;
+      const auto f = (csw * weight) * load<Links>(strength, site, n);
       static_for<2>([&](auto spin) {
         constexpr Plane p = plane(decltype(n)::value);
         constexpr GammaEntry upper = gamma_entry(p.mu, p.nu, spin.value);
@@ -58,6 +78,20 @@ struct BuildClover : InDouble {
       });
     });
     return a;
+  }
+
+  template <class N>
+  [[nodiscard]] QL_INLINE Square<N> shifted_square(const Square<N>& a) const {
+    Square<N> rows = a;
+    QL_ROLLED
+    for (int i = 0; i < 6; ++i) {
+      HalfSpinor<N> row{};
+      QL_UNROLL
+      for (int k = 0; k < 6; ++k) row = add_product(row, rows[i][k], a[k]);
+      rows[i] = row;
+      rows[i][i].re += square_shift;
+    }
+    return rows;
   }
 
   /// Gauss-Jordan in place. It cannot pivot without branching, so it reports the largest 1 / pivot.
@@ -110,10 +144,13 @@ struct BuildClover : InDouble {
   }
 };
 
-struct MultiplyByClover {
+/// Multiplies by scale + i twist gamma5, and by a clover matrix and its series if there is one.
+struct MultiplyAtSites {
   Precision precision;
   CloverView clover;
-  Coefficient unit;
+  TwistSeries series;
+  Coefficient scale;
+  Coefficient twist;
   FieldView field;
 
   void select_variant(const auto& body) const { with_storage(precision, body); }
@@ -121,9 +158,13 @@ struct MultiplyByClover {
   template <class S, class Site>
   QL_INLINE void operator()(S, const Site& site) const {
     using F = Format<S, 12>;
+    using N = NumberOf<Site>;
     std::array psi{load<F>(field, site, site.column)};
-    clover.multiply<S>(site, psi);
-    store<F>(field, site, site.column, unit.as<NumberOf<Site>>() * psi[0]);
+    if (clover.words.data != nullptr) {
+      clover.sum_series<S>(series, site, psi);
+      clover.multiply<S>(site, psi);
+    }
+    store<F>(field, site, site.column, add_twist(scale.as<N>() * psi[0], twist.as<N>(), psi[0]));
   }
 };
 

@@ -14,16 +14,25 @@ struct PackedClover {
   ByPrecision<PackedField> packed;
 
   [[nodiscard]] CloverView view(Precision precision) const { return {packed(precision).view()}; }
-  /// In place.
-  void multiply(Field& field) const;
 };
 
-/// The site-diagonal part of the clover operator, mass included.
+struct CloverCoefficients {
+  double diagonal = 0;
+  double csw_space = 0;
+  double csw_time = 0;
+  bool open_time = false;
+  double cf = 1;
+  /// For a doublet, mu^2 - epsilon^2. The inverse is then that of the square plus this.
+  std::optional<double> square_shift;
+};
+
+/// The Hermitian site-diagonal part of the clover operator, mass included.
 struct CloverTerm {
-  CloverTerm(const GaugeField& links, double diagonal, double csw);
+  CloverTerm(const GaugeField& links, const CloverCoefficients& coefficients);
 
   PackedClover matrix;
   std::optional<PackedClover> inverse;  ///< Absent if it would lose more than four digits.
+  double inverse_spread = 0;            ///< A bound on the norm of inverse - 1 / diagonal.
 };
 
 }  // namespace quarkline

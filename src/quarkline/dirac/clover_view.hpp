@@ -30,6 +30,24 @@ struct HermitianBlock {
   }
 };
 
+/// sum + i twist gamma5 psi
+template <class N>
+QL_INLINE Spinor<N> add_twist(const Spinor<N>& sum, const N& twist, const Spinor<N>& psi) {
+  return Spinor<N>::from(
+      [&](int i) { return sum[i] + (i < 6 ? twist : -twist) * times_i<1>(psi[i]); });
+}
+
+/// With G = 1 / A, any number g, and z = -i mu gamma5 / (1 + i mu gamma5 g),
+///   1 / (A + i mu gamma5) = G sum_k [z (G - g)]^k / (1 + i mu gamma5 g).
+/// So a twisted inverse, which is not Hermitian, takes no more bytes than G. A few terms reach the
+/// precision in use, because G is close to g = 1 / (4 + m).
+struct TwistSeries {
+  int corrections = 0;  ///< The last k.
+  Coefficient centre;   ///< g
+  Coefficient z_re;
+  Coefficient z_im;  ///< For positive chirality.
+};
+
 /// The clover term or its inverse: one block for each chirality.
 struct CloverView {
   template <class Storage, int Bytes = sizeof(typename Storage::Stored)>
@@ -44,6 +62,33 @@ struct CloverView {
   template <class Storage, class Site, std::size_t Tile>
   QL_INLINE void multiply(const Site& site,
                           std::array<Spinor<NumberOf<Site>>, Tile>& spinors) const {
+    transform<Storage>(site, spinors,
+                       [](const auto& block, const auto& psi, int) { return block * psi; });
+  }
+
+  /// Multiplies each spinor by the sum over k, by Horner's rule.
+  template <class Storage, class Site, std::size_t Tile>
+  QL_INLINE void sum_series(const TwistSeries& series, const Site& site,
+                            std::array<Spinor<NumberOf<Site>>, Tile>& spinors) const {
+    using N = NumberOf<Site>;
+    if (series.corrections == 0) return;
+    transform<Storage>(site, spinors, [&](const auto& block, const auto& psi, int chirality) {
+      const Complex<N> z{series.z_re.as<N>(), series.z_im.as<N>()};
+      auto sum = psi;
+      QL_ROLLED
+      for (int k = 0; k < series.corrections; ++k) {
+        sum = add_product(psi, chirality == 0 ? z : conj(z),
+                          block * sum - series.centre.as<N>() * sum);
+      }
+      return sum;
+    });
+  }
+
+ private:
+  /// Replaces each half of each spinor by body(block, half, chirality).
+  template <class Storage, class Site, std::size_t Tile>
+  QL_INLINE void transform(const Site& site, std::array<Spinor<NumberOf<Site>>, Tile>& spinors,
+                           const auto& body) const {
     using N = NumberOf<Site>;
     constexpr int count = Packing<Storage>::words;
     static_for<2>([&](auto chirality) {
@@ -53,7 +98,8 @@ struct CloverView {
       QL_UNROLL
       for (auto& psi : spinors) {
         const auto half =
-            block * HalfSpinor<N>::from([&](int i) { return psi[6 * chirality + i]; });
+            body(block, HalfSpinor<N>::from([&](int i) { return psi[6 * chirality + i]; }),
+                 chirality.value);
         psi.set_row(2 * chirality, half.row(0));
         psi.set_row(2 * chirality + 1, half.row(1));
       }

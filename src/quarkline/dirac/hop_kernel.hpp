@@ -20,8 +20,8 @@ QL_INLINE void for_each_direction(const Body& body) {
   });
 }
 
-/// out = hop_scale H in + x_scale x, with a clover matrix on either term if the family has one.
-/// Returns <with, out> and |out|^2 if `with` is given.
+/// out = hop_scale H in + x_scale x, with a clover matrix and a twist on either term for Wilson
+/// types. Returns <with, out> and |out|^2 if `with` is given.
 template <class Family>
 struct Hop {
   CodecChoice codecs;
@@ -40,6 +40,7 @@ struct Hop {
     using Real = typename C::Storage::Real;
     using Fermion = Format<typename C::Storage, Family::size>;
     using Face = Format<typename C::Storage, Family::face_size>;
+    static constexpr bool flat = true;
     static constexpr int tile = Tile;
     static constexpr bool on_boundary = OnBoundary;
     static constexpr int registers = sizeof(Real) == 8 || Tile * Family::size > 12 ? 168 : 128;
@@ -80,13 +81,13 @@ struct Hop {
                                   return neighbour<V, Mu, Distance>(site, column(site, c));
                                 });
     multiply_by_clover<V>(site, sums, true);
-    QL_UNROLL
-    for (auto& sum : sums) sum = hop_scale.as<N>() * sum;
+    apply_scale<N>(sums);
 
     if (x.data != nullptr) {
       Tile added;
       QL_UNROLL
       for (int c = 0; c < V::tile; ++c) added[c] = load<Fermion>(x, site, column(site, c));
+      add_twists(sums, added);
       multiply_by_clover<V>(site, added, false);
       QL_UNROLL
       for (int c = 0; c < V::tile; ++c) sums[c] += x_scale.as<N>() * added[c];
@@ -140,8 +141,36 @@ struct Hop {
                                     [[maybe_unused]] bool on_hop) const {
     if constexpr (Family::has_clover) {
       const auto& clover = on_hop ? family.clover_on_hop : family.clover_on_x;
-      if (clover.words.data != nullptr)
-        clover.template multiply<typename V::Storage>(site, spinors);
+      if (clover.words.data == nullptr) return;
+      if (on_hop)
+        clover.template sum_series<typename V::Storage>(family.series_on_hop, site, spinors);
+      clover.template multiply<typename V::Storage>(site, spinors);
+    }
+  }
+
+  template <class N>
+  QL_INLINE void apply_scale(auto& sums) const {
+    const N scale = hop_scale.as<N>();
+    if constexpr (Family::has_clover) {
+      if (family.twist_on_hop.narrow != 0) {
+        const N twist = family.twist_on_hop.template as<N>();
+        QL_UNROLL
+        for (auto& sum : sums) sum = add_twist(scale * sum, twist, sum);
+        return;
+      }
+    }
+    QL_UNROLL
+    for (auto& sum : sums) sum = scale * sum;
+  }
+
+  template <class N, std::size_t Tile>
+  QL_INLINE void add_twists(std::array<Tensor<N, Family::size>, Tile>& sums,
+                            const std::array<Tensor<N, Family::size>, Tile>& added) const {
+    if constexpr (Family::has_clover) {
+      if (family.twist_on_x.narrow == 0) return;
+      QL_UNROLL
+      for (std::size_t c = 0; c < Tile; ++c)
+        sums[c] = add_twist(sums[c], family.twist_on_x.template as<N>(), added[c]);
     }
   }
 };

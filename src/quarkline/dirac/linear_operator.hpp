@@ -15,6 +15,9 @@ class LinearOperator {
     bool positive = false;  ///< Hermitian with no negative eigenvalue, so that CG applies.
     bool replayable =
         false;  ///< After its first use it only queues kernels, so a graph can hold it.
+    int layers = 1;
+    /// Its eigenvalues are far from the positive real axis, where BiCGStab is slow or fails.
+    bool needs_normal_equations = false;
   };
 
   /// What a new operator implements. Its arguments have been checked.
@@ -30,7 +33,7 @@ class LinearOperator {
   [[nodiscard]] const Traits& traits() const { return traits_; }
   /// The shape of the fields that it acts on.
   [[nodiscard]] FieldShape shape(Precision precision = Precision::f64, int columns = 1) const {
-    return {traits_.kind, precision, traits_.sites, columns};
+    return {traits_.kind, precision, traits_.sites, columns, traits_.layers};
   }
 
   /// `out` and `in` are alike, and share no storage.

@@ -39,7 +39,7 @@ struct CodecChoice {
   }
 };
 
-enum class LinkRole : std::uint8_t { wilson, fat, naik };
+enum class LinkRole : std::uint8_t { wilson, fat, naik, laplacian };
 
 /// Each site holds the links of all its eight hops, so a hop streams through them once and needs
 /// no halo of links. A backward link has the same bits as its forward twin: it is not daggered.

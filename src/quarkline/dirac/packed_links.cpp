@@ -22,21 +22,27 @@ double bound_on_entries(const GaugeField& links, const BoundaryPhases& boundary)
 }  // namespace
 
 PackedLinks::PackedLinks(const GaugeField& links, LinkRole role, LinkFormat format,
-                         const BoundaryPhases& boundary, double size) {
-  if (format == LinkFormat::full || role == LinkRole::fat) size = bound_on_entries(links, boundary);
-  unit_ = size / fixed_point_one;
+                         const LinkFactors& factors, double size) {
+  const BoundaryPhases& boundary = factors.boundary;
+  if (format == LinkFormat::full || role == LinkRole::fat || role == LinkRole::laplacian)
+    size = bound_on_entries(links, boundary);
+  const double heaviest = std::max(factors.spatial, factors.temporal);
+  unit_ = heaviest * size / fixed_point_one;
   const int distance = role == LinkRole::naik ? 3 : 1;
   const GaugeField behind = links_behind(links, distance);
   PackLinks pack{.role = role,
                  .ahead = links.view(),
                  .behind = behind.view(),
                  .distance = distance,
-                 .scale = reciprocal_or_zero(size)};
+                 .open_time = is_open(boundary)};
   for (int mu = 0; mu < dimensions; ++mu) {
     const std::complex<double> phase = boundary.at(mu);
-    const std::complex<double> twist = phase * phase * phase / fixed_point_one;
+    const double weight = (mu == time_direction ? factors.temporal : factors.spatial) / heaviest;
+    const double within = reciprocal_or_zero(weight) / fixed_point_one;
+    const std::complex<double> twist = phase * phase * phase * within;
+    pack.scales.at(mu) = weight * reciprocal_or_zero(size);
     pack.phases.at(mu) = {phase.real(), phase.imag()};
-    twists_.at(mu) = {twist.real(), twist.imag()};
+    twists_.at(mu) = {twist.real(), twist.imag(), within};
   }
   for (const Precision precision : all_precisions) {
     pack.codecs = {precision, format};

@@ -6,13 +6,20 @@
 
 namespace quarkline {
 
+/// What multiplies the links in a hop.
+struct LinkFactors {
+  BoundaryPhases boundary;
+  double spatial = 1;
+  double temporal = 1;
+};
+
 /// An operator's snapshot of one set of links, in every precision.
 class PackedLinks {
  public:
   PackedLinks() = default;
   /// A compressed Wilson or Naik link is `size` times a unitary matrix. Otherwise `size` is unused.
-  PackedLinks(const GaugeField& links, LinkRole role, LinkFormat format,
-              const BoundaryPhases& boundary, double size = 1);
+  PackedLinks(const GaugeField& links, LinkRole role, LinkFormat format, const LinkFactors& factors,
+              double size = 1);
 
   /// What a decoded link has to be multiplied by.
   [[nodiscard]] double unit() const { return unit_; }

@@ -8,15 +8,14 @@ namespace quarkline {
 namespace {
 
 FieldView view_or_null(const Field* field) {
-  return field != nullptr ? field->view() : FieldView{};
+  return field != nullptr ? field->flat().view() : FieldView{};
 }
 
 /// What a hop reads and writes for each site, links apart.
 int fermion_bytes(const Field& in) {
-  return 4 * components(in.shape().kind) * bytes_per_real(in.precision()) * in.columns();
+  return 4 * components(in.shape().kind) * bytes_per_real(in.precision()) * in.columns() *
+         in.layers();
 }
-
-double unit_or_one(const PackedClover* clover) { return clover != nullptr ? clover->unit : 1; }
 
 }  // namespace
 
@@ -26,30 +25,31 @@ Stencil::Stencil(const Lattice& lattice, DiracData action)
 void Stencil::apply(Field& out, const Field& in, Dagger dagger, const HopTerms& terms,
                     Overlap overlap) {
   const Precision precision = in.precision();
-  const bool read_once = in.columns() == 1 && outgrows_cache(in);
+  const bool read_once = in.columns() * in.layers() == 1 && outgrows_cache(in);
   const auto links = [&](const PackedLinks& packed) {
     LinkView view = packed.view(precision);
     view.words.streaming = read_once;
     return view;
   };
   const double dagger_sign = dagger == Dagger::yes ? -1 : 1;
-  if (action_.staggered()) {
+  if (action_.family != HopFamily::wilson) {
     StaggeredHop family{.fat = links(action_.links)};
     if (action_.naik) {
       family.naik = links(*action_.naik);
       family.naik_to_fat = action_.naik->unit() / action_.links.unit();
     }
-    HopTerms anti_hermitian = terms;
-    anti_hermitian.hop *= dagger_sign;
-    return run(family, out, in, anti_hermitian, overlap);
+    HopTerms with_sign = terms;
+    if (action_.staggered()) with_sign.hop *= dagger_sign;
+    return run(family, out, in, with_sign, overlap);
   }
   const auto view = [&](const PackedClover* clover) {
     CloverView view = clover != nullptr ? clover->view(precision) : CloverView{};
     view.words.streaming = read_once;
     return view;
   };
-  run(WilsonHop{links(action_.links), -dagger_sign, view(terms.clover_on_hop),
-                view(terms.clover_on_x)},
+  run(WilsonHop{links(action_.links), -dagger_sign, view(terms.on_hop.clover),
+                view(terms.on_x.clover), terms.on_hop.series(precision),
+                hop_unit(terms) * terms.on_hop.twist, terms.on_x.twist},
       out, in, terms, overlap);
 }
 
@@ -57,15 +57,14 @@ template <class Family>
 void Stencil::run(const Family& family, Field& out, const Field& in, const HopTerms& terms,
                   Overlap overlap) {
   Hop<Family> hop{.codecs = {in.precision(), action_.format},
-
-                  .columns = in.columns(),
+                  .columns = in.columns() * in.layers(),
                   .family = family,
-                  .out = out.view(),
-                  .in = in.view(),
+                  .out = out.flat().view(),
+                  .in = in.flat().view(),
                   .x = view_or_null(terms.x),
                   .with = view_or_null(overlap.with),
-                  .hop_scale = terms.hop * action_.links.unit() * unit_or_one(terms.clover_on_hop),
-                  .x_scale = terms.x_scale * unit_or_one(terms.clover_on_x)};
+                  .hop_scale = hop_unit(terms) * terms.on_hop.scale,
+                  .x_scale = terms.on_x.scale * unit_or_one(terms.on_x.clover)};
   hop.out.streaming = outgrows_cache(in);
   const Traversal& order = traversal_for(in);
   const SiteList interior = order.interior(out.sites());
@@ -74,14 +73,18 @@ void Stencil::run(const Family& family, Field& out, const Field& in, const HopTe
   plan_for(in, Family::face_size)
       .run(
           [&](const HaloView& outgoing) {
-            launch({in, order.boundary(in.sites())},
-                   PackFaces<Family>{in.precision(), family, in.view(), outgoing});
+            launch({in.flat(), order.boundary(in.sites())},
+                   PackFaces<Family>{in.precision(), family, hop.in, outgoing});
           },
           [&] { launch({out, interior, Part::interior}, hop, overlap.result); },
           [&](const HaloView& incoming) {
             hop.halo = incoming;
             launch({out, order.boundary(out.sites()), Part::boundary}, hop, overlap.result);
           });
+}
+
+double Stencil::hop_unit(const HopTerms& terms) const {
+  return terms.hop * action_.links.unit() * unit_or_one(terms.on_hop.clover);
 }
 
 bool Stencil::outgrows_cache(const Field& in) const {
@@ -96,7 +99,7 @@ const Traversal& Stencil::traversal_for(const Field& in) {
 
 HaloPlan& Stencil::plan_for(const Field& in, int face_size) {
   const HaloShape shape{action_.depth(), 2 * face_size * bytes_per_real(in.precision()),
-                        in.columns()};
+                        in.columns() * in.layers()};
   std::optional<HaloPlan>& plan = plans_(in.precision());
   if (!plan || plan->shape() != shape) plan.emplace(lattice_, shape);
   return *plan;

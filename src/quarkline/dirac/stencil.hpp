@@ -3,42 +3,23 @@
 #include <map>
 #include <optional>
 
-#include "quarkline/dirac/clover_term.hpp"
+#include "quarkline/dirac/dirac_data.hpp"
 #include "quarkline/dirac/linear_operator.hpp"
-#include "quarkline/dirac/packed_links.hpp"
 #include "quarkline/lattice/halo_plan.hpp"
 #include "quarkline/lattice/traversal.hpp"
 
 namespace quarkline {
 
-/// All that defines M = A + c H.
-struct DiracData {
-  FieldKind kind = FieldKind::spinor;
-  LinkFormat format = LinkFormat::compressed;
-  double diagonal = 0;  ///< A, unless there is a clover term.
-  PackedLinks links;
-  std::optional<PackedLinks> naik;
-  std::optional<CloverTerm> clover;
-
-  [[nodiscard]] bool staggered() const { return kind == FieldKind::colour_vector; }
-  [[nodiscard]] double hop_coefficient() const { return staggered() ? 1 : -0.5; }
-  [[nodiscard]] int depth() const { return naik ? 3 : 1; }
-  [[nodiscard]] int link_bytes(Precision precision) const {
-    return links.site_bytes(precision) + (naik ? naik->site_bytes(precision) : 0);
-  }
-};
-
-/// hop * clover_on_hop * H in + x_scale * clover_on_x * x, where a null pointer drops its factor,
-/// or for x its term.
+/// hop * on_hop * H in + on_x * x, where a null x drops its term.
 struct HopTerms {
   double hop = 1;
-  const PackedClover* clover_on_hop = nullptr;
+  SiteFactor on_hop;
   const Field* x = nullptr;
-  double x_scale = 1;
-  const PackedClover* clover_on_x = nullptr;
+  SiteTerm on_x;
 };
 
-/// Runs an action's hop in one pass over the sites of one parity, with its halo exchange.
+/// Runs an action's hop in one pass over the sites of one parity, with its halo exchange. The
+/// layers of a field are hopped on as columns are.
 class Stencil {
  public:
   Stencil(const Lattice& lattice, DiracData action);
@@ -53,6 +34,7 @@ class Stencil {
   template <class Family>
   void run(const Family& family, Field& out, const Field& in, const HopTerms& terms,
            Overlap overlap);
+  [[nodiscard]] double hop_unit(const HopTerms& terms) const;
   [[nodiscard]] bool outgrows_cache(const Field& in) const;
   const Traversal& traversal_for(const Field& in);
   HaloPlan& plan_for(const Field& in, int face_size);

@@ -24,6 +24,9 @@ struct WilsonHop {
   Coefficient gamma_sign;  ///< -1, or 1 for the dagger.
   CloverView clover_on_hop;
   CloverView clover_on_x;
+  TwistSeries series_on_hop;
+  Coefficient twist_on_hop;  ///< i gamma5 times this is added to the scale of the hop.
+  Coefficient twist_on_x;    ///< i gamma5 x times this is added, with no clover matrix.
 
   /// All that a hop needs of its neighbour.
   template <int Mu, int Direction, class N>

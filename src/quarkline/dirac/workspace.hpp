@@ -10,17 +10,21 @@ namespace quarkline {
 /// after the first and can be captured in a graph.
 class Workspace {
  public:
-  /// Shapes differ only in precision and batch size from call to call.
+  /// Shapes differ only in precision, sites and batch size from call to call.
   Field get(const Lattice& lattice, const FieldShape& shape) {
-    auto found = fields_.find(shape.precision);
-    if (found == fields_.end() || found->second.columns() < shape.columns) {
-      found = fields_.insert_or_assign(shape.precision, Field::uninitialised(lattice, shape)).first;
-    }
+    const std::pair key(shape.precision, shape.sites);
+    auto found = fields_.find(key);
+    if (found == fields_.end() || found->second.columns() < shape.columns)
+      found = fields_.insert_or_assign(key, Field::uninitialised(lattice, shape)).first;
     return found->second.slice(0, shape.columns);
+  }
+  Field like(const Field& field) { return get(field.lattice(), field.shape()); }
+  Field opposite_to(const Field& field) {
+    return get(field.lattice(), field.shape().with(opposite(field.sites())));
   }
 
  private:
-  std::map<Precision, Field> fields_;
+  std::map<std::pair<Precision, Sites>, Field> fields_;
 };
 
 }  // namespace quarkline

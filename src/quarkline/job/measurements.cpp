@@ -55,6 +55,11 @@ class Measurer {
     return bench_.propagator(m_.quarks[line], m_.sources[line], m_.sink_smearing);
   }
 
+  /// What a baryon takes from the time boundary. None crosses an open one.
+  [[nodiscard]] std::complex<double> baryon_phase() const {
+    return is_open(action_.boundary) ? 1 : action_.boundary[time_direction];
+  }
+
   [[nodiscard]] CorrelatorArray two_point_mesons() const {
     const Field& a = at_sink(0);
     const Field& b = at_sink(1);
@@ -63,8 +68,7 @@ class Measurer {
   }
 
   [[nodiscard]] Arrays by_parity(const CorrelatorArray& by_lattice_time) const {
-    const CorrelatorArray matrix =
-        from_source_time(by_lattice_time, start_, action_.boundary[time_direction]);
+    const CorrelatorArray matrix = from_source_time(by_lattice_time, start_, baryon_phase());
     return {{m_.name,
              stacked({spin_trace(positive_parity, matrix), spin_trace(negative_parity, matrix)})},
             {m_.name + ".spin", matrix}};
@@ -72,7 +76,7 @@ class Measurer {
 
   [[nodiscard]] CorrelatorArray nucleon_currents(Flavour flavour) const {
     const int line = flavour == Flavour::up ? 0 : 1;
-    const std::complex<double> sign = m_.sink.time < start_ ? action_.boundary[time_direction] : 1;
+    const std::complex<double> sign = m_.sink.time < start_ ? baryon_phase() : 1;
     return insert_currents(
         nucleon_sequential_source(at_sink(0), at_sink(1), flavour, sign * m_.sink_gamma, m_.sink),
         m_.quarks[line], line);
@@ -82,7 +86,7 @@ class Measurer {
                                                 int line) const {
     const Field sequential =
         bench_.solved(final_quark, bench_.smeared(m_.sink_smearing, std::move(source)),
-                      "the sink of measurements." + m_.name);
+                      "the sink of measurements." + m_.name, Line::backward);
     const Field& quark = bench_.propagator(m_.quarks[line], m_.sources[line]);
     return from_source_time(three_point(sequential, quark, m_.projection, m_.gammas), start_, 1);
   }

@@ -26,27 +26,6 @@ SolveOptions read_solver(const Section& section) {
   return options;
 }
 
-ActionChoice read_quark(const Section& section) {
-  const std::map<std::string, std::optional<double> ActionChoice::*> numbers{
-      {"mass", &ActionChoice::mass},
-      {"kappa", &ActionChoice::kappa},
-      {"csw", &ActionChoice::csw},
-      {"u0", &ActionChoice::u0},
-      {"naik_epsilon", &ActionChoice::naik_epsilon}};
-  Names keys = names_in(numbers);
-  keys.insert(keys.end(), {"action", "time_boundary"});
-  section.allow(keys);
-
-  ActionChoice choice{.action = section.choice("action", all_actions)};
-  for (const auto& [key, member] : numbers) choice.*member = section.get_if_given<double>(key);
-  if (section.one_of("time_boundary", {"antiperiodic", "periodic"}, "antiperiodic") == "periodic")
-    choice.boundary[time_direction] = 1;
-  choice = section.checked("", [&] { return completed(choice); });
-  for (const auto& [key, member] : numbers)
-    if (choice.*member) section.record(key, *(choice.*member));
-  return choice;
-}
-
 std::function<GaugeField(const GaugeField&)> read_link_smearing(const Section& section) {
   const std::string kind = section.kind({"steps"}, {{"ape", {"alpha"}}, {"stout", {"rho"}}});
   const int steps = section.within("steps", 1, most_link_steps);

@@ -23,6 +23,7 @@ class MeasurementReader {
     if (is(Observable::meson_three_point) || is(Observable::nucleon_three_point))
       read_sink(extents[time_direction]);
     check_noise();
+    check_open_boundaries(extents[time_direction]);
     return m_;
   }
 
@@ -103,6 +104,16 @@ class MeasurementReader {
     if (!noise->time_slice) section_.fail("source", "is noise, and needs a time for a meson");
     if (!staggered() && !noise->dilution.spin)
       section_.fail("source", "is noise, and needs dilution = { spin = true } for a meson");
+  }
+
+  void check_open_boundaries(int times) const {
+    if (!is_open(first_quark().boundary)) return;
+    const auto& noise = first_source().noise;
+    const int start = first_source().origin[time_direction];
+    if ((!noise || noise->time_slice) && (start == 0 || start == times - 1))
+      section_.fail("source", "lies on an open boundary, where quarks vanish");
+    if (section_.has("separation") && (m_.sink.time <= start || m_.sink.time == times - 1))
+      section_.fail("separation", "reaches an open boundary");
   }
 
   void read_momenta() {

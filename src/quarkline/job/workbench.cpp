@@ -44,8 +44,9 @@ const Field& Workbench::propagator(const std::string& quark, const std::string& 
   return known.at(key);
 }
 
-Field Workbench::solved(const std::string& quark, const Field& source, const std::string& what) {
-  auto [field, report] = solve(dirac(quark), source, plan_.solver);
+Field Workbench::solved(const std::string& quark, const Field& source, const std::string& what,
+                        Line line) {
+  auto [field, report] = solve(dirac(quark, line), source, plan_.solver);
   for (const ColumnReport& column : report.columns) {
     if (column.status == Status::converged) continue;
     throw Unconverged(fmt::format(
@@ -68,10 +69,13 @@ Field Workbench::smeared(const std::string& smearing, Field field) {
   return gaussian_smear(smeared_links_.at(smearing), field, wanted.gaussian);
 }
 
-const Dirac& Workbench::dirac(const std::string& quark) {
-  if (!dirac_ || dirac_->first != quark) {
+const Dirac& Workbench::dirac(const std::string& quark, Line line) {
+  const std::pair key(quark, line);
+  if (!dirac_ || dirac_->first != key) {
     dirac_.reset();
-    dirac_.emplace(quark, make_dirac(links_, plan_.quarks.at(quark)));
+    const ActionChoice& choice = plan_.quarks.at(quark);
+    dirac_.emplace(key,
+                   make_dirac(links_, line == Line::forward ? choice : gamma5_partner(choice)));
   }
   return dirac_->second;
 }

@@ -11,6 +11,9 @@ class Unconverged : public Error {
   using Error::Error;
 };
 
+/// A backward line is turned round by gamma5-hermiticity, so its solve takes gamma5_partner().
+enum class Line : std::uint8_t { forward, backward };
+
 /// Makes the fields that measurements on one configuration ask for, and keeps the costly ones.
 class Workbench {
  public:
@@ -25,12 +28,12 @@ class Workbench {
   const Field& propagator(const std::string& quark, const std::string& source,
                           const std::string& sink_smearing = "");
   /// Throws Unconverged, which names `what` as the source.
-  [[nodiscard]] Field solved(const std::string& quark, const Field& source,
-                             const std::string& what);
+  [[nodiscard]] Field solved(const std::string& quark, const Field& source, const std::string& what,
+                             Line line = Line::forward);
   [[nodiscard]] Field smeared(const std::string& smearing, Field field);
 
  private:
-  const Dirac& dirac(const std::string& quark);
+  const Dirac& dirac(const std::string& quark, Line line = Line::forward);
 
   const Plan& plan_;
   GaugeField links_;
@@ -38,7 +41,7 @@ class Workbench {
   int hit_ = 0;
   int part_ = 0;
   /// Only the latest is kept, since an operator is large and quick to build.
-  std::optional<std::pair<std::string, Dirac>> dirac_;
+  std::optional<std::pair<std::pair<std::string, Line>, Dirac>> dirac_;
   std::map<std::string, GaugeField> smeared_links_;
   /// By source, and then by quark and sink smearing.
   std::map<std::string, std::map<std::pair<std::string, std::string>, Field>> propagators_;

@@ -18,6 +18,13 @@ void require_time_slice(const Coordinates& extents, int time) {
       fmt::format("the time slice {} is outside the lattice {}", time, to_string(extents)));
 }
 
+void require_inside_boundaries(const Dirac& dirac, int time) {
+  const int last = dirac.lattice().extents()[time_direction] - 1;
+  if (!dirac.open_in_time() || (time != 0 && time != last)) return;
+  throw InputError(fmt::format(
+      "with open boundaries a source lies on a time slice from 1 to {}, not {}", last - 1, time));
+}
+
 void require_fermion(const Field& field, const Caller& caller) {
   const FieldShape& shape = field.shape();
   if (shape.kind != FieldKind::colour_matrix && shape.precision == Precision::f64 &&

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "quarkline/lattice/field.hpp"
+#include "quarkline/dirac/dirac.hpp"
 
 // The checks that measurements share. Each throws InputError.
 
@@ -8,6 +8,8 @@ namespace quarkline {
 
 void require_site(const Coordinates& extents, const Coordinates& site);
 void require_time_slice(const Coordinates& extents, int time);
+/// No quark leaves the slices of an open boundary.
+void require_inside_boundaries(const Dirac& dirac, int time);
 /// In double precision and on all sites.
 void require_fermion(const Field& field, const Caller& caller);
 /// A fermion of spinors whose source has a spin: with n columns for each, column n s + i has spin

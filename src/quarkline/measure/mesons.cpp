@@ -35,6 +35,14 @@ std::vector<double> pion(const Field& propagator) {
   return correlator;
 }
 
+std::vector<double> residual_mass(const Field& midpoint, const Field& quark, Caller caller) {
+  require_alike(midpoint, quark, caller);
+  std::vector<double> ratio = pion(midpoint);
+  for (std::size_t t = 0; const double physical : pion(quark))
+    ratio[t++] *= physical == 0 ? 0 : 1 / physical;
+  return ratio;
+}
+
 Correlator meson(const Field& a, const Field& b, const SpinMatrix& gamma, const Momentum& momentum,
                  const Coordinates& origin, Caller caller) {
   const Projection projection{{momentum}, origin};

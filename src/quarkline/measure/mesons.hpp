@@ -11,6 +11,11 @@ namespace quarkline {
 /// C(t): the squared moduli of a propagator, summed over each time slice and all columns.
 std::vector<double> pion(const Field& propagator);
 
+/// For domain walls, the pion of the midpoint over that of the physical quark, on each time slice.
+/// Its plateau is the residual mass.
+std::vector<double> residual_mass(const Field& midpoint, const Field& quark,
+                                  Caller caller = Caller::current());
+
 /// One channel, with the same G at the source and the sink. For staggered quarks, G is the taste
 /// as well as the spin.
 Correlator meson(const Field& a, const Field& b, const SpinMatrix& gamma,

@@ -8,6 +8,7 @@ namespace {
 
 Profile wall_through(const Dirac& dirac, const Coordinates& site) {
   require_site(dirac.lattice().extents(), site);
+  require_inside_boundaries(dirac, site[time_direction]);
   return Profile(dirac.lattice()).only_at(time_direction, site[time_direction]);
 }
 

@@ -6,7 +6,8 @@
 
 // A three-point function takes a sequential source, a solve for it with the quark that runs from
 // the current to the sink, and three_point(). For a smeared sink, smear the propagators that go
-// into the source, and then the source itself.
+// into the source, and then the source itself. With a twisted mass, that solve takes the opposite
+// twist: see gamma5_partner().
 
 namespace quarkline {
 

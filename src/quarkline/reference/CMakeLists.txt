@@ -1,5 +1,6 @@
 quarkline_layer(reference
-  SOURCES links.cpp random.cpp smearing.cpp smoothing.cpp staggered.cpp torus.cpp wilson.cpp
+  SOURCES domain_wall.cpp doublet.cpp links.cpp random.cpp smearing.cpp smoothing.cpp staggered.cpp
+          torus.cpp wilson.cpp
   USES core)
 
 # Without this, each complex product checks for infinities, which takes longer than the product.

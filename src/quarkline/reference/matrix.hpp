@@ -105,11 +105,13 @@ Matrix<N> inverse(Matrix<N> a) {
   return result;
 }
 
-/// Acts on the component 3 * spin + colour.
-inline SpinColourMatrix tensor(const SpinMatrix& spin, const ColourMatrix& colour) {
-  SpinColourMatrix product;
-  for (int i = 0; i < 12; ++i)
-    for (int j = 0; j < 12; ++j) product(i, j) = spin(i / 3, j / 3) * colour(i % 3, j % 3);
+/// Acts on the component Inner * outer + inner, such as 3 * spin + colour.
+template <int Outer, int Inner>
+Matrix<Outer * Inner> tensor(const Matrix<Outer>& outer, const Matrix<Inner>& inner) {
+  Matrix<Outer * Inner> product;
+  for (int i = 0; i < Outer * Inner; ++i)
+    for (int j = 0; j < Outer * Inner; ++j)
+      product(i, j) = outer(i / Inner, j / Inner) * inner(i % Inner, j % Inner);
   return product;
 }
 

@@ -15,6 +15,9 @@ class Staggered final : public Dirac {
   [[nodiscard]] Vector hop(const Vector& psi, Dagger dagger) const override;
   [[nodiscard]] Vector schur(const Vector& psi, Dagger dagger) const override;
   [[nodiscard]] Vector full(const Vector& psi, Dagger dagger) const override;
+  [[nodiscard]] Vector divided(const Vector& psi, Dagger /*dagger*/) const override {
+    return combine(0.5 / mass_, psi, 0, psi);
+  }
 
  private:
   /// sum_mu eta_mu(x) [V_mu(x) psi(x + n mu) - V_mu(x - n mu)^+ psi(x - n mu)]

@@ -32,7 +32,14 @@ Sites Torus::parity(int site) const {
   return (x + y + z + t) % 2 == 0 ? Sites::even : Sites::odd;
 }
 
+int Torus::depth_in_time(int site) const {
+  const int t = coordinates(site)[time_direction];
+  return std::min(t, extents_[time_direction] - 1 - t);
+}
+
 std::complex<double> Torus::phase(int site, Step step, const BoundaryPhases& boundary) const {
+  if (is_open(boundary) && (depth_in_time(site) == 0 || depth_in_time(neighbour(site, step)) == 0))
+    return 0;
   const int arrival = coordinates(site)[step.mu] + step.sign;
   if (arrival == extents_[step.mu]) return boundary[step.mu];
   if (arrival == -1) return std::conj(boundary[step.mu]);

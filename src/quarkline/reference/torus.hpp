@@ -27,11 +27,14 @@ class Torus {
   [[nodiscard]] int site(const Coordinates& x) const;
   [[nodiscard]] Coordinates coordinates(int site) const;
   [[nodiscard]] Sites parity(int site) const;
+  /// The distance to the first or the last time slice.
+  [[nodiscard]] int depth_in_time(int site) const;
 
   [[nodiscard]] int neighbour(int site, Step step) const {
     return (step.sign > 0 ? forward_ : backward_)[site][step.mu];
   }
-  /// The factor that a fermion takes on this step: 1 unless the step crosses the boundary.
+  /// The factor that a fermion takes on this step: 1 unless the step crosses the boundary, or
+  /// touches an open one.
   [[nodiscard]] std::complex<double> phase(int site, Step step,
                                            const BoundaryPhases& boundary) const;
 

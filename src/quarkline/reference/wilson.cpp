@@ -3,19 +3,15 @@
 namespace quarkline::reference {
 namespace {
 
-SpinColourMatrix site_term(const Links& u, int x, double mass, double csw) {
-  SpinColourMatrix a = (4 + mass) * SpinColourMatrix::identity();
+/// -1/2 sum_{mu<nu} csw g_mu g_nu F_munu
+SpinColourMatrix clover_term(const Links& u, int x, double csw_space, double csw_time) {
+  SpinColourMatrix a;
   for (int mu = 0; mu < dimensions; ++mu)
     for (int nu = mu + 1; nu < dimensions; ++nu)
-      a += tensor(-csw / 2 * gamma_matrix(mu) * gamma_matrix(nu),
-                  field_strength(u, x, {mu, 1}, {nu, 1}));
+      a += tensor(
+          -(nu == time_direction ? csw_time : csw_space) / 2 * gamma_matrix(mu) * gamma_matrix(nu),
+          field_strength(u, x, {mu, 1}, {nu, 1}));
   return a;
-}
-
-Vector operator*(const std::vector<SpinColourMatrix>& a, const Vector& psi) {
-  Vector out(psi.size());
-  for (std::size_t x = 0; x < a.size(); ++x) add_product(&out[12 * x], a[x], &psi[12 * x]);
-  return out;
 }
 
 /// out += (spin x colour) in, for one site's spinor.
@@ -40,11 +36,23 @@ SpinMatrix gamma_matrix(int mu) {
   return gamma.at(mu);
 }
 
-Wilson::Wilson(Links links, double mass, double csw, const BoundaryPhases& boundary)
-    : links_(std::move(links)), boundary_(boundary) {
+SpinMatrix gamma5_matrix() {
+  return gamma_matrix(0) * gamma_matrix(1) * gamma_matrix(2) * gamma_matrix(3);
+}
+
+Wilson::Wilson(Links links, double mass, double csw, const BoundaryPhases& boundary,
+               const WilsonTerms& terms)
+    : links_(std::move(links)), boundary_(boundary), anisotropy_(terms.anisotropy) {
+  const SpinMatrix masses = (1 + 3 / anisotropy_ + mass) * SpinMatrix::identity() +
+                            Complex(0, terms.mu) * gamma5_matrix();
+  const double csw_time = terms.csw_time.value_or(csw);
   for (int x = 0; x < links_.torus().volume(); ++x) {
-    a_.push_back(site_term(links_, x, mass, csw));
-    a_inverse_.push_back(inverse(a_.back()));
+    const int depth = is_open(boundary) ? links_.torus().depth_in_time(x) : 2;
+    SpinColourMatrix a = tensor(masses, ColourMatrix::identity());
+    if (depth > 0 && (csw != 0 || csw_time != 0)) a += clover_term(links_, x, csw, csw_time);
+    if (depth == 1) a += (terms.cf - 1) * SpinColourMatrix::identity();
+    a_.push_back(a);
+    a_inverse_.push_back(inverse(a));
   }
 }
 
@@ -55,7 +63,8 @@ Vector Wilson::hop(const Vector& psi, Dagger dagger) const {
   Vector out(psi.size());
   for (const Step step : all_steps) {
     const double sign = dagger == Dagger::no ? step.sign : -step.sign;
-    const SpinMatrix projector = SpinMatrix::identity() - sign * gamma_matrix(step.mu);
+    const double weight = step.mu == time_direction ? 1 : 1 / anisotropy_;
+    const SpinMatrix projector = weight * (SpinMatrix::identity() - sign * gamma_matrix(step.mu));
     for (int x = 0; x < torus.volume(); ++x) {
       const ColourMatrix link = torus.phase(x, step, boundary_) * links_.along(x, step);
       add_product(&out[12 * x], projector, link, &psi[12 * torus.neighbour(x, step)]);
@@ -65,11 +74,16 @@ Vector Wilson::hop(const Vector& psi, Dagger dagger) const {
 }
 
 Vector Wilson::schur(const Vector& psi, Dagger dagger) const {
-  return combine(1, a_ * psi, -0.25, hop(a_inverse_ * hop(psi, dagger), dagger));
+  return combine(1, at_each_site(a_, psi, dagger), -0.25,
+                 hop(divided(hop(psi, dagger), dagger), dagger));
 }
 
 Vector Wilson::full(const Vector& psi, Dagger dagger) const {
-  return combine(1, a_ * psi, -0.5, hop(psi, dagger));
+  return combine(1, at_each_site(a_, psi, dagger), -0.5, hop(psi, dagger));
+}
+
+Vector Wilson::divided(const Vector& psi, Dagger dagger) const {
+  return at_each_site(a_inverse_, psi, dagger);
 }
 
 }  // namespace quarkline::reference

@@ -5,7 +5,7 @@ quarkline_layer(solve
           gcr.cpp history.cpp inverse.cpp krylov.cpp multi_shift.cpp multi_shift_cg.cpp
           orthonormalise.cpp reliable.cpp report.cpp shifted.cpp solve.cpp system.cpp
           eigen/chebyshev.cpp eigen/eigen.cpp eigen/krylov_schur.cpp eigen/search.cpp
-          eigen/window.cpp
+          eigen/window.cpp domain_walls.cpp
   KERNELS compile_bicgstab_l.hpp compile_kernels.hpp
   USES dirac
   LIBRARIES Eigen3::Eigen)

@@ -32,23 +32,23 @@ double work_fields(const SolveOptions& options) {
   return options.solver == Solver::bicgstab_l ? common + 2 * options.degree : common;
 }
 
-/// As many columns as fit in the free memory of every rank, in equal batches.
-int batch_size(const Field& source, const SolveOptions& options) {
-  const double column_bytes =
-      static_cast<double>(volume(source.lattice().geometry().local_extents())) *
-      components(source.shape().kind) * sizeof(std::complex<double>);
-  const Device& device = source.context().device();
+}  // namespace
+
+int batch_size(const Lattice& lattice, const FieldShape& shape, const SolveOptions& options) {
+  if (shape.columns == 1) return 1;
+  // Operators with layers keep more fields between their passes.
+  const double fields = work_fields(options) + (shape.layers > 1 ? 4 : 0);
+  const double column_bytes = static_cast<double>(volume(lattice.geometry().local_extents())) *
+                              components(shape.kind) * shape.layers * sizeof(std::complex<double>);
+  const Device& device = lattice.context().device();
   const double devices = device.backend() == Backend::cuda ? cuda_device_count() : 1;
-  const double sharers = std::ceil(source.context().communicator().size_on_node() / devices);
+  const double sharers = std::ceil(lattice.context().communicator().size_on_node() / devices);
   const double free_bytes = static_cast<double>(device.free_bytes()) / sharers;
   std::array batches{
-      std::ceil(source.columns() /
-                std::max(std::floor(free_bytes / (work_fields(options) * column_bytes)), 1.0))};
-  source.context().communicator().maximum(batches);
-  return static_cast<int>(std::ceil(source.columns() / batches[0]));
+      std::ceil(shape.columns / std::max(std::floor(free_bytes / (fields * column_bytes)), 1.0))};
+  lattice.context().communicator().maximum(batches);
+  return static_cast<int>(std::ceil(shape.columns / batches[0]));
 }
-
-}  // namespace
 
 void check_tolerance(double tolerance) {
   if (!std::isfinite(tolerance) || tolerance <= 0)
@@ -80,11 +80,16 @@ void check_solve(const SolveOptions& options, const Field& source) {
   }
 }
 
+void add_columns(SolveReport& total, const SolveReport& batch) {
+  add_totals(total, batch);
+  total.columns.insert(total.columns.end(), batch.columns.begin(), batch.columns.end());
+}
+
 SolveReport solve_in_batches(const System& system, Field& x, const Field& b,
                              std::span<const double> tolerances, const SolveOptions& options,
                              Start start) {
   SolveReport report;
-  const int batch = b.columns() == 1 ? 1 : batch_size(b, options);
+  const int batch = batch_size(b.lattice(), b.shape(), options);
   for (int first = 0; first < b.columns(); first += batch) {
     const int count = std::min(batch, b.columns() - first);
     const System some = system.slice(first, count);
@@ -93,8 +98,7 @@ SolveReport solve_in_batches(const System& system, Field& x, const Field& b,
     SolveReport part =
         some.solve(solution, source, tolerances.subspan(first, count), options, start);
     resolve_far_slices(some, solution, source, tolerances.subspan(first, count), options, part);
-    add_totals(report, part);
-    report.columns.insert(report.columns.end(), part.columns.begin(), part.columns.end());
+    add_columns(report, part);
   }
   b.context().progress("solve", 1);
   return report;

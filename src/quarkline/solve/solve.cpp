@@ -1,6 +1,8 @@
 #include "quarkline/solve/solve.hpp"
 
+#include "quarkline/dirac/layered_fields.hpp"
 #include "quarkline/solve/batches.hpp"
+#include "quarkline/solve/domain_walls.hpp"
 #include "quarkline/solve/stopwatch.hpp"
 
 namespace quarkline {
@@ -19,16 +21,30 @@ Solution solve_system(const System& system, const Field& source, const Field* gu
   return solution;
 }
 
+/// A source on one parity is zero on the other.
+Field on_all_sites(const Field& source) {
+  if (source.sites() == Sites::all) return source.on(Sites::all);
+  Field whole(source.lattice(), source.shape().with(Sites::all));
+  Field half = whole.on(source.sites());
+  assign(half, source);
+  return whole;
+}
+
 Solution solve_even_odd(const Dirac& dirac, const Field& source, const Field* guess,
                         const SolveOptions& options, const Caller& caller) {
   const FieldShape shape = dirac.shape(Precision::f64, source.columns());
-  require_shape(source, dirac.lattice(), shape.with(source.sites()), caller);
+  const bool lacks_layers = source.layers() == 1 && shape.layers > 1;
+  require_shape(source, dirac.lattice(),
+                shape.with(source.sites()).with_layers(lacks_layers ? 1 : shape.layers), caller);
+  const Field whole = on_all_sites(source);
   const System system(dirac, options);
-  if (source.sites() == Sites::all) return solve_system(system, source, guess, options, caller);
-  const Field whole(source.lattice(), shape);
-  Field half = whole.on(source.sites());
-  assign(half, source);
-  return solve_system(system, whole, guess, options, caller);
+  if (!lacks_layers) return solve_system(system, whole, guess, options, caller);
+  if (!dirac.has_fifth_dimension())
+    return solve_system(system, layered_source(dirac, whole), guess, options, caller);
+  if (guess != nullptr)
+    throw InputError(located("with a guess, domain walls need a five-dimensional source", caller));
+  DomainWallSolution walls = solve_domain_walls(dirac, whole, options, caller);
+  return {std::move(walls.quark), std::move(walls.report)};
 }
 
 Solution solve_as_it_is(const LinearOperator& op, const Field& source, const Field* guess,

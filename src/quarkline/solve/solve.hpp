@@ -10,7 +10,7 @@
 namespace quarkline {
 
 enum class Solver : std::uint8_t {
-  automatic,  ///< CG for a positive operator; otherwise BiCGStab, then CG if that fails.
+  automatic,  ///< CG for positive, twisted and domain-wall operators; else BiCGStab, then CG.
   cg,         ///< On the normal equations, unless the operator is positive.
   bicgstab,
   bicgstab_l,
@@ -79,6 +79,8 @@ struct Solution {
 /// Solves M x = b for every column of a double-precision source, with even-odd preconditioning.
 /// A source on one parity is zero on the other. A solve that fails says so in its report.
 /// Time slices on which the solution is tiny, as for a heavy quark, are resolved too.
+/// For a source of one layer, domain walls give the physical quark field, and a doublet gives twice
+/// as many columns, with the source in each flavour in turn.
 [[nodiscard]] Solution solve(const Dirac& dirac, const Field& source,
                              const SolveOptions& options = {}, Caller caller = Caller::current());
 

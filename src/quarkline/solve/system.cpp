@@ -16,7 +16,8 @@ using Weights = std::vector<std::complex<double>>;
 Solver solver_for(const LinearOperator& op, const SolveOptions& options) {
   if (options.solver != Solver::automatic) return options.solver;
   if (options.preconditioner) return Solver::gcr;
-  return op.traits().positive || options.deflation != nullptr ? Solver::cg : Solver::bicgstab;
+  const bool suits_cg = op.traits().positive || op.traits().needs_normal_equations;
+  return suits_cg || options.deflation != nullptr ? Solver::cg : Solver::bicgstab;
 }
 
 /// CG needs a positive operator, so on any other it solves A A^+ y = b for x = A^+ y. The residual
@@ -60,7 +61,8 @@ LinearOperator cg_operator(const LinearOperator& op) {
 }
 
 LinearOperator cg_operator(const Dirac& dirac) {
-  return cg_operator(dirac.reducible() ? dirac.schur() : LinearOperator(dirac));
+  if (!dirac.reducible()) return cg_operator(LinearOperator(dirac));
+  return cg_operator(dirac.has_fifth_dimension() ? dirac.balanced_schur() : dirac.schur());
 }
 
 System::System(const Dirac& dirac, const SolveOptions& options) : op_(dirac) {
@@ -87,12 +89,16 @@ SolveReport System::attempt(Field& x, const Field& b, std::vector<double> target
   Field even = x.on(Sites::even);
   Field reduced = dirac_->reduce(b);
   LinearOperator schur = dirac_->schur();
-  if (!schur.traits().positive && solver_for(schur, options) != Solver::cg &&
-      !options.preconditioner) {
+  const bool balanced_on_right = dirac_->has_fifth_dimension() && !options.preconditioner;
+  if (balanced_on_right) {
+    schur = dirac_->balanced_schur();
+  } else if (!schur.traits().positive && solver_for(schur, options) != Solver::cg &&
+             !options.preconditioner) {
     schur = dirac_->balanced_schur();
     balance(*dirac_, reduced, targets);
   }
   SolveReport report = iterate(schur, even, std::move(reduced), targets, options);
+  if (balanced_on_right) dirac_->divide_by_diagonal(even);
   dirac_->reconstruct(x, b);
   return report;
 }
