@@ -42,3 +42,27 @@ def __truediv__(self: Field, divisor: complex) -> Field:
 @method_of(Field)
 def __neg__(self: Field) -> Field:
     return self * -1
+
+
+@method_of(Field)
+def __iadd__(self: Field, other: Field) -> Field:
+    axpby(1, other, 1, self)
+    return self
+
+
+@method_of(Field)
+def __isub__(self: Field, other: Field) -> Field:
+    axpby(-1, other, 1, self)
+    return self
+
+
+@method_of(Field)
+def __imul__(self: Field, factor: complex) -> Field:
+    axpby(0, self, factor, self)
+    return self
+
+
+@method_of(Field)
+def __itruediv__(self: Field, divisor: complex) -> Field:
+    self *= 1 / divisor
+    return self

@@ -82,10 +82,13 @@ def test_arithmetic_agrees_with_numpy(lattice, random_array):
 def test_a_window_shares_storage_and_keeps_it_alive(lattice, random_array):
     values = random_array(3, 3)
     field = ql.Field.from_array(lattice, values)
-    ql.set_zero(field.slice(1))
-    values[..., 1, :] = 0
+    middle = field.slice(1)
+    middle += field.slice(0)
+    middle -= field.slice(2)
+    middle /= 2
+    values[..., 1, :] = (values[..., 1, :] + values[..., 0, :] - values[..., 2, :]) / 2
     window = field.slice(1, 2)
-    del field
+    del field, middle
     gc.collect()
     assert_array_equal(window.to_numpy(gather=True), values[..., 1:, :])
 

@@ -31,6 +31,7 @@ def test_fields_and_propagators_go_through_files(context, clover, tmp_path):
     check = ql.inspect_field(context, tmp_path / "field")
     assert (check.info.shape.columns, check.info.records[5].metadata) == (12, {"n": "5"})
     assert_allclose(check.norm2, ql.norm2(field))
+    assert check.source_norm2.shape == (0,)
 
     ql.write_propagator(field, source, tmp_path / "quark")
     assert_array_equal(ql.read_propagator(context, str(tmp_path / "quark")), field)
