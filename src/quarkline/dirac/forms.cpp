@@ -94,16 +94,16 @@ class DomainWallSchur final : public LinearOperator::Map {
     Field hopped = hopped_.opposite_to(in);
     Field mixed = mixed_.opposite_to(in);
     if (dagger == Dagger::no) {
-      w.apply(out, in);
+      w.apply(out, in, dagger, {.order = stencil_->order_of(in)});
       stencil_->apply(hopped, out, dagger, {.hop = c});
-      w.apply(mixed, hopped);
+      w.apply(mixed, hopped, dagger, {.order = stencil_->order_of(hopped)});
       stencil_->apply(out, mixed, dagger, {.hop = -c, .x = &in}, overlap);
     } else {
       Field back = hopped_.like(in);
       stencil_->apply(hopped, in, dagger, {.hop = c});
-      w.apply(mixed, hopped, dagger);
+      w.apply(mixed, hopped, dagger, {.order = stencil_->order_of(hopped)});
       stencil_->apply(back, mixed, dagger, {.hop = -c});
-      w.apply(out, back, dagger, {.x = &in}, overlap);
+      w.apply(out, back, dagger, {.x = &in, .order = stencil_->order_of(in)}, overlap);
     }
   }
 

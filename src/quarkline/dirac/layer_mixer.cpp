@@ -56,7 +56,9 @@ void LayerMixer::apply(Field& out, const Field& in, Dagger dagger, const MixTerm
   if (terms.x != nullptr) mix.x = terms.x->view();
   if (overlap.with != nullptr) mix.with = overlap.with->view();
   mix.out.streaming = mix.out.column_bytes * out.columns() > out.context().device().cache_bytes();
-  launch({out.lattice(), out.sites(), out.columns(), mix.padded_rows}, mix, overlap.result);
+  Range range(out.lattice(), out.sites(), out.columns(), mix.padded_rows);
+  range.list = terms.order;
+  launch(range, mix, overlap.result);
 }
 
 }  // namespace quarkline

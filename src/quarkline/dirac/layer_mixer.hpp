@@ -11,6 +11,7 @@ struct MixTerms {
   double scale = 1;
   const PackedClover* clover = nullptr;  ///< Only on two layers.
   const Field* x = nullptr;              ///< It may be the output.
+  std::optional<SiteList> order;         ///< By default that of the storage.
 };
 
 /// A LayerMatrix and its adjoint on a device.

@@ -83,6 +83,11 @@ void Stencil::run(const Family& family, Field& out, const Field& in, const HopTe
           });
 }
 
+std::optional<SiteList> Stencil::order_of(const Field& field) {
+  if (lattice_.geometry().has_halos()) return std::nullopt;
+  return traversal_for(field).interior(field.sites());
+}
+
 double Stencil::hop_unit(const HopTerms& terms) const {
   return terms.hop * action_.links.unit() * unit_or_one(terms.on_hop.clover);
 }

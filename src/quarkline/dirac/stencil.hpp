@@ -29,6 +29,9 @@ class Stencil {
 
   void apply(Field& out, const Field& in, Dagger dagger, const HopTerms& terms,
              Overlap overlap = {});
+  /// The order in which a hop visits the sites of such a field, unless halos split it in two. A
+  /// neighbouring pass that takes the same order finds more in the cache.
+  std::optional<SiteList> order_of(const Field& field);
 
  private:
   template <class Family>
