@@ -68,6 +68,16 @@ TEST(Fattening, MatchesTheReferenceWhetherOrNotTheLinksAreUnitary) {
   }
 }
 
+TEST(Fattening, GivesTheSameLinksInLittleMemory) {
+  const auto fat_links = [](const Context& context) {
+    return hisq_links(random_gauge(Lattice(context, extents), 2), 0).fat.download();
+  };
+  const std::size_t field_bytes = volume(extents) * dimensions * 9 * sizeof(std::complex<double>);
+  const Context tight =
+      test_context({.communicator = Communicator(), .memory = {.limit = 8 * field_bytes}});
+  EXPECT_TRUE(fat_links(tight) == fat_links(alone()));
+}
+
 TEST(Fattening, KeepsTheContinuumLimitOnUnitLinks) {
   const GaugeField unit(Lattice(test_context(), extents));
   for (const ImprovedLinks& links :

@@ -10,7 +10,6 @@
 #include "quarkline/gauge/staple_kernels.hpp"
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/launch.hpp"
-#include "quarkline/lattice/layout.hpp"
 
 namespace quarkline {
 namespace {
@@ -20,6 +19,12 @@ struct Smearing {
   double c1, c3, c5, c7, lepage, naik;
 };
 
+/// The four directions share their loads if they go together, which takes room for six fields.
+int directions_at_once(const Field& u) {
+  const std::size_t field_bytes = dimensions * u.view().column_bytes;
+  return u.context().device().free_bytes() > 16 * field_bytes ? dimensions : 1;
+}
+
 // With S_nu[X] for the two staples around X, and nu, rho, sigma all different, the fat link is
 //   c1 U + sum_nu S_nu[ c3 U + sum_rho S_rho[ c5 U + c7 S_sigma[U] ] ] + Lepage's term,
 // which is evaluated from the inside out, with one column for each direction other than mu.
@@ -27,12 +32,7 @@ struct Smearing {
 // own.
 Field sum_nested_staples(const Field& u, const Smearing& c) {
   Field fat = Field::uninitialised(u.lattice(), u.shape());
-  // The four directions share their loads if they go together, but that takes six fields more.
-  const auto field_bytes =
-      4.0 * sizeof(Matrix<double>) * 2 * u.lattice().layout().sites_per_parity();
-  const Device& device = u.context().device();
-  const bool roomy = static_cast<double>(device.free_bytes()) > 16 * field_bytes;
-  const int together = device.backend() == Backend::cuda && roomy ? dimensions : 1;
+  const int together = directions_at_once(u);
   const Field inner = Field::uninitialised(u.lattice(), u.shape().with_columns(3 * together));
   const Field middle = Field::uninitialised(u.lattice(), inner.shape());
   const auto level = [&](const Field& from, const Field& to, double link, double staple) {

@@ -15,13 +15,13 @@ namespace {
 /// for Wilson's action, and 64/3 with rectangles.
 double longest_step(FlowKind kind) { return kind == FlowKind::wilson ? 0.15 : 0.11; }
 
-const FlowOptions& checked(const FlowOptions& options) {
-  if (!(options.step >= 1e-9 && options.step <= longest_step(options.kind))) {
+FlowOptions checked(const FlowOptions& options) {
+  if (!(options.step >= 1e-9) || options.step > longest_step(options.kind)) {
     throw InputError(fmt::format(
         "the step of the {} flow must be from 1e-9 to {}, above which it is unstable, but is {}",
         name(options.kind), longest_step(options.kind), options.step));
   }
-  if (options.tolerance && !(*options.tolerance >= 1e-13 && std::isfinite(*options.tolerance))) {
+  if (options.tolerance && (*options.tolerance < 1e-13 || !std::isfinite(*options.tolerance))) {
     throw InputError(fmt::format("the flow's tolerance must be finite and at least 1e-13, not {}",
                                  *options.tolerance));
   }
@@ -29,8 +29,9 @@ const FlowOptions& checked(const FlowOptions& options) {
 }
 
 void require_ahead(double now, double time) {
-  if (!(time >= now) || std::isinf(time)) {
-    throw InputError(fmt::format("cannot flow from the time {} to {}", now, time));
+  if (!(time >= now) || time > 1e6) {
+    throw InputError(
+        fmt::format("the flow time to reach must be from {} to 1e6, not {}", now, time));
   }
 }
 

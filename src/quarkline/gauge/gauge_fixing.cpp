@@ -18,7 +18,7 @@ void require_sensible(const GaugeFixingOptions& options) {
     throw InputError(
         fmt::format("the tolerance of gauge fixing must be positive, not {}", options.tolerance));
   }
-  if (!(options.overrelaxation >= 1 && options.overrelaxation < 2)) {
+  if (!(options.overrelaxation >= 1) || options.overrelaxation >= 2) {
     throw InputError(fmt::format("the overrelaxation must be from 1 up to 2, but is {}",
                                  options.overrelaxation));
   }

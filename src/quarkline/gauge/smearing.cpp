@@ -17,7 +17,7 @@ namespace quarkline {
 namespace {
 
 void require_weight(std::string_view name, double value) {
-  if (!(value >= 0 && value <= 1)) {
+  if (!(value >= 0) || value > 1) {
     throw InputError(fmt::format("{} must be from 0 to 1, but is {}", name, value));
   }
 }
