@@ -160,9 +160,9 @@ TEST_F(Conformance, OpenQcdsOwnFilesAreWrittenAgainByteForByte) {
 
 TEST_F(Conformance, TmlqcdsPropagatorInvertsOurWilsonOperator) {
   const json& entry = expected_.at("wilson_tmlqcd");
-  std::vector<std::filesystem::path> paths;
+  std::vector<std::filesystem::path> paths(12);
   for (int c = 0; c < 12; ++c)
-    paths.push_back(samples_ / fmt::format("from-gpl-repos/tmlqcd.prop.{:02}", c));
+    paths[c] = samples_ / fmt::format("from-gpl-repos/tmlqcd.prop.{:02}", c);
   std::vector<double> pion(8);
   for (int i = 0; const double part : norm2_by_time_slice(read_propagator(context_, paths)))
     pion[i++ % 8] += part;

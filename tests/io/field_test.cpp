@@ -141,9 +141,9 @@ TEST_F(Fields, ChromasMatrixAndSinksInAnyOrderAreTheSamePropagator) {
   const auto entry = [&](int site, int sink, int source) {
     return values[(site * 12 + source) * 12 + sink];
   };
-  std::vector<std::complex<double>> matrices;
+  std::vector<std::complex<double>> matrices(std::size_t{144} * sites);
   for (int i = 0; i < 144 * sites; ++i) {
-    matrices.push_back(entry(i / 144, i / 36 % 4 * 3 + i / 3 % 3, i / 9 % 4 * 3 + i % 3));
+    matrices[i] = entry(i / 144, i / 36 % 4 * 3 + i / 3 % 3, i / 9 % 4 * 3 + i % 3);
   }
   auto path = save_fields({field_records(
       "<spins>4</spins><typesize>2304</typesize><datacount>1</datacount>", "", matrices)});
@@ -154,8 +154,8 @@ TEST_F(Fields, ChromasMatrixAndSinksInAnyOrderAreTheSamePropagator) {
   std::vector<LimeRecords> fields{field_records("<typesize>16</typesize><datacount>1</datacount>",
                                                 "", std::vector<std::complex<double>>(sites))};
   for (int n = 0; n < 12; ++n) {
-    std::vector<std::complex<double>> column;
-    for (int i = 0; i < 12 * sites; ++i) column.push_back(entry(i / 12, i % 12, n % 4 * 3 + n / 4));
+    std::vector<std::complex<double>> column(std::size_t{12} * sites);
+    for (int i = 0; i < 12 * sites; ++i) column[i] = entry(i / 12, i % 12, n % 4 * 3 + n / 4);
     fields.push_back(
         field_records("<typesize>192</typesize><datacount>1</datacount>",
                       fmt::format("<usqcdPropInfo><spin>{}</spin><color>{}</color></usqcdPropInfo>",

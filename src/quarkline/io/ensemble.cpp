@@ -80,7 +80,7 @@ std::vector<EnsembleMember> list_members(const FilePattern& names, const Ensembl
 
 /// Refuses now what would stop the chain hours later, and tells of files that have gone.
 void check_members(const Chain& chain, const std::vector<EnsembleMember>& members,
-                   WriteOptions write) {
+                   const WriteOptions& write) {
   const Context& context = chain.links().context();
   std::vector<std::filesystem::path> gone;
   for (const EnsembleMember& member : members) {

@@ -44,7 +44,7 @@ std::optional<GaugeHeader> parse_milc(const HeaderSource& source) {
       links.checksum = {ChecksumKind::milc,
                         {word(milc::checksum_offset), word(milc::checksum_offset + 4)}};
     }
-    const GaugeHeader header{old ? GaugeFormat::milc_old : GaugeFormat::milc, links};
+    GaugeHeader header{old ? GaugeFormat::milc_old : GaugeFormat::milc, links};
     require_links_end_file(source, header);
     return header;
   }

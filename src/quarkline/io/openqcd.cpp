@@ -17,13 +17,13 @@ std::optional<GaugeHeader> parse_openqcd(const HeaderSource& source) {
   std::ranges::rotate(extents, extents.begin() + 1);
 
   source.require_bytes(header_bytes, "an openQCD header");
-  const GaugeHeader header{.format = GaugeFormat::openqcd,
-                           .links = {.offset = header_bytes,
-                                     .extents = extents,
-                                     .encoding = {Precision::f64, order},
-                                     .site_entries = link_site_entries(),
-                                     .order = SiteOrder::openqcd},
-                           .plaquette = load<double>(source.start, sizeof(Coordinates), order) / 3};
+  GaugeHeader header{.format = GaugeFormat::openqcd,
+                     .links = {.offset = header_bytes,
+                               .extents = extents,
+                               .encoding = {Precision::f64, order},
+                               .site_entries = link_site_entries(),
+                               .order = SiteOrder::openqcd},
+                     .plaquette = load<double>(source.start, sizeof(Coordinates), order) / 3};
   require_links_end_file(source, header);
   return header;
 }
