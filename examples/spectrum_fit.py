@@ -103,7 +103,7 @@ def plot(correlators: Array, title: str, path: Path) -> None:
         axes.annotate(text, (ends[0], mass), (0, -18), textcoords="offset points", color=colour)
     limits = (0.85 * fits[0].masses.mean(), 1.25 * fits[-1].masses.mean())
     axes.set(xlabel="t / a", ylabel="effective mass  a m", ylim=limits, title=title)
-    axes.legend(frameon=False, loc="upper right")
+    axes.legend(frameon=False, loc="upper center", ncols=2)
     figure.savefig(path, dpi=130)
 
 

@@ -68,5 +68,6 @@ def test_verify_runs_the_chosen_cases(context):
         precisions=["f32"],
         link_formats=["full"],
         extents=(4, 4, 4, 4),
+        variants=False,
     )
     assert [case.comparison.passed for case in report.cases] == [True]
