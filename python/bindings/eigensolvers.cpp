@@ -1,4 +1,5 @@
 #include "bindings/define.hpp"
+#include "bindings/shared_keywords.hpp"
 
 namespace quarkline::python {
 namespace {
@@ -6,9 +7,15 @@ namespace {
 template <class Value>
 nb::class_<Spectrum<Value>> bind_spectrum(nb::module_& module, const char* name, const char* doc) {
   using S = Spectrum<Value>;
-  return record<S>(module, name, doc, member("values", &S::values),
-                   member("residuals", &S::residuals), member("vectors", &S::vectors),
-                   member("report", &S::report));
+  auto type =
+      record<S>(module, name, doc, member("values", &S::values), member("residuals", &S::residuals),
+                member("vectors", &S::vectors), member("report", &S::report));
+  define(module, "write_eigenpairs",
+         nb::overload_cast<const S&, const std::filesystem::path&, const FieldWriteOptions&>(
+             &write_eigenpairs),
+         field_write_keywords(), "pairs"_a, "path"_a,
+         "Writes a SciDAC file that any rank grid can read.");
+  return type;
 }
 
 void pairs_from_parts(Eigenpairs* self, const std::vector<double>& values, const Field& vectors,
@@ -61,6 +68,14 @@ void bind_eigensolvers(nb::module_& module) {
       },
       search, "operator"_a, "wanted"_a = Wanted::smallest_real,
       "Eigenpairs at one end of any spectrum. A failure issues a ConvergenceWarning.");
+
+  using F = EigenReadOptions;
+  const auto reading = keywords<F>(member("count", &F::count), member("precision", &F::precision)) +
+                       within(&F::file, read_keywords());
+  define(module, "read_eigenpairs", &read_eigenpairs, reading, "context"_a, "path"_a,
+         "Reads the first eigenpairs of a Hermitian operator, or all.");
+  define(module, "read_complex_eigenpairs", &read_complex_eigenpairs, reading, "context"_a,
+         "path"_a, "As read_eigenpairs, for any operator.");
 }
 
 }  // namespace quarkline::python

@@ -51,10 +51,7 @@ void bind_field_files(nb::module_& module) {
   define(module, "read_propagator", &read_from_one_or_more, read_keywords(), "context"_a, "paths"_a,
          "Reads 12 spinors or 3 colour vectors, from one file or from several in order.");
 
-  using W = FieldWriteOptions;
-  const auto writing =
-      keywords<W>(member("precision", &W::precision), member("overwrite", &W::overwrite),
-                  member("metadata", &W::metadata), member("column_metadata", &W::column_metadata));
+  const auto writing = field_write_keywords();
   define(module, "write_field", &write_field, writing, "field"_a, "path"_a,
          "Writes a SciDAC file, which appears whole or not at all.");
   define(module, "write_propagator", &write_propagator, writing, "propagator"_a, "source"_a,

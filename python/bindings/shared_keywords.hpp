@@ -19,4 +19,11 @@ inline auto read_keywords() {
                                member("ignore_checksum", &ReadOptions::ignore_checksum));
 }
 
+inline auto field_write_keywords() {
+  using O = FieldWriteOptions;
+  return keywords<O>(member("precision", &O::precision), member("overwrite", &O::overwrite),
+                     member("metadata", &O::metadata),
+                     member("column_metadata", &O::column_metadata));
+}
+
 }  // namespace quarkline::python

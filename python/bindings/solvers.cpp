@@ -39,25 +39,11 @@ std::tuple<Field, Field, SolveReport> solve_with_midpoint(const Dirac& dirac, co
   return {std::move(quark), std::move(midpoint), std::move(report)};
 }
 
-/// An operator that keeps alive the eigenpairs to which it points.
-struct WithModes : LinearOperator::Map {
-  std::optional<Eigenpairs> modes;
-  std::optional<LinearOperator> op;
-
-  void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) override {
-    op->apply(out, in, dagger, overlap, Caller{});
-  }
-};
-
-template <class Operator, LinearOperator (*Invert)(const Operator&, const SolveOptions&)>
-LinearOperator owning_inverse(const Operator& op, SolveOptions options) {
-  if (options.deflation == nullptr) return Invert(op, options);
-  const auto& [values, vectors, residuals, report] = *options.deflation;
-  const auto map = std::make_shared<WithModes>();
-  map->modes = Eigenpairs{values, vectors.on(vectors.sites()), residuals, report};
-  options.deflation = &*map->modes;
-  map->op = Invert(op, options);
-  return {op.lattice(), map->op->traits(), map};
+auto checked(std::vector<Solution> solutions) {
+  std::vector<std::pair<Field, SolveReport>> results;
+  results.reserve(solutions.size());
+  for (Solution& solution : solutions) results.push_back(checked(std::move(solution)));
+  return results;
 }
 
 void bind_reports(nb::module_& module) {
@@ -97,10 +83,12 @@ void bind_solves_of(nb::module_& module) {
       solve_keywords(), "operator"_a, "source"_a, "guess"_a, once("As solve(), from a guess."));
   define(module, "cg_operator", nb::overload_cast<const Operator&>(&cg_operator), "operator"_a,
          once("The positive operator that CG iterates on to solve with this one."));
-  define(module, "inverse", &owning_inverse<Operator, inverse>, solve_keywords(), "operator"_a,
+  define(module, "inverse", nb::overload_cast<const Operator&, const SolveOptions&>(&inverse),
+         solve_keywords(), "operator"_a,
          once("An operator that solves at each application, and raises Error if that fails."));
   define(
-      module, "approximate_inverse", &owning_inverse<Operator, approximate_inverse>,
+      module, "approximate_inverse",
+      nb::overload_cast<const Operator&, const SolveOptions&>(&approximate_inverse),
       solve_keywords(), "operator"_a,
       once("As much of the inverse as the tolerance and iteration limit give: a preconditioner."));
 }
@@ -115,10 +103,7 @@ auto solve_each_shift(const LinearOperator& op, const Field& source,
     const auto* both = std::get_if<ShiftWithTolerance>(&shift);
     shifts.push_back(both ? Shift(both->first, both->second) : Shift(std::get<double>(shift)));
   }
-  std::vector<std::pair<Field, SolveReport>> results;
-  for (Solution& solution : solve_shifted(op, source, shifts, options, Caller{}))
-    results.push_back(checked(std::move(solution)));
-  return results;
+  return checked(solve_shifted(op, source, shifts, options, Caller{}));
 }
 
 void bind_shifts(nb::module_& module) {
@@ -132,6 +117,14 @@ void bind_shifts(nb::module_& module) {
          "shifts"_a,
          "Solves (A + shift) x = b for a positive A, and returns a solution and a report for each\n"
          "shift. A shift may be a pair of its value and a tolerance of its own.");
+  define(
+      module, "solve_masses",
+      [](const Dirac& dirac, const Field& source, const std::vector<double>& masses,
+         const SolveOptions& options) {
+        return checked(solve_masses(dirac, source, masses, options, Caller{}));
+      },
+      solve_keywords(), "dirac"_a, "source"_a, "masses"_a,
+      "Solves a staggered (2m + D) x = b, and returns a solution and a report for each mass m.");
 }
 
 void bind_history(nb::module_& module) {

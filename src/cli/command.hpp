@@ -32,6 +32,7 @@ std::unique_ptr<Command> inspect_command();
 std::unique_ptr<Command> convert_command();
 std::unique_ptr<Command> generate_command();
 std::unique_ptr<Command> propagator_command();
+std::unique_ptr<Command> eigen_command();
 std::unique_ptr<Command> flow_command();
 std::unique_ptr<Command> run_command();
 std::unique_ptr<Command> verify_command();

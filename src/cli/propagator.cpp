@@ -2,9 +2,11 @@
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
 #include "cli/output.hpp"
+#include "quarkline/io/eigen_file.hpp"
 #include "quarkline/measure/mesons.hpp"
 #include "quarkline/measure/sources.hpp"
 #include "quarkline/solve/domain_walls.hpp"
+#include "quarkline/solve/multi_shift.hpp"
 
 namespace quarkline::cli {
 namespace {
@@ -38,6 +40,26 @@ void add_correlator(Output& output, const std::string& key, const std::vector<do
   for (int t = 0; const double value : correlator) output.line("{:6}  {:.12e}", t++, value);
 }
 
+void add_solution(Output& output, const Solution& solution) {
+  add_report(output, solution.report);
+  add_correlator(output, "pion", pion(solution.field));
+}
+
+/// The first mass is the action's own.
+void add_masses(Output& output, std::span<const double> masses,
+                std::span<const Solution> solutions) {
+  add_solution(output, solutions[0]);
+  for (std::size_t i = 1; i < masses.size(); ++i) {
+    Output other;
+    other.entry("mass", masses[i]);
+    add_solution(other, solutions[i]);
+    output.json["other_masses"].push_back(other.json);
+    output.text += '\n' + other.text;
+    if (output.failure.empty() && !other.failure.empty())
+      output.failure = fmt::format("at the mass {}, {}", masses[i], other.failure);
+  }
+}
+
 class Propagator final : public Command {
  public:
   Description describe() override {
@@ -56,6 +78,15 @@ class Propagator final : public Command {
                                fmt::format("When to give up (default: {})", solve_.max_iterations)),
                 one_of("--precision", auto_or_named(all_precisions), solve_.inner_precision,
                        "Of the inner iterations (default: as low as converges)"),
+                positive_value("--degree", "L", solve_.degree,
+                               fmt::format("Of bicgstab-l (default: {})", solve_.degree)),
+                positive_value(
+                    "--basis-size", "N", solve_.basis_size,
+                    fmt::format("The directions that gcr keeps (default: {})", solve_.basis_size)),
+                value("--deflate", "MODES", modes_file_,
+                      "Low modes for CG, saved by eigen --operator even-odd"),
+                value("--other-masses", "M[,M...]", other_masses_,
+                      "Staggered: more masses, solved for in the same Krylov space"),
             }};
   }
 
@@ -63,6 +94,10 @@ class Propagator final : public Command {
     const ActionChoice action = completed(action_);
     const Dirac dirac = make_dirac(read_gauge(context, file_, read), action);
     const Field source = point_source(dirac, site_);
+    SolveOptions options = solve_;
+    std::optional<Eigenpairs> modes;
+    if (modes_file_)
+      options.deflation = &modes.emplace(read_eigenpairs(context, *modes_file_, {.file = read}));
 
     Output output;
     output.entry("dims", dirac.lattice().extents());
@@ -70,16 +105,18 @@ class Propagator final : public Command {
     output.entry("ranks", dirac.lattice().geometry().ranks());
     add_action(output, action);
     output.entry("source", site_);
-    if (dirac.has_fifth_dimension()) {
-      const auto [quark, midpoint, report] = solve_domain_walls(dirac, source, solve_);
+    if (!other_masses_.empty()) {
+      std::vector<double> masses = other_masses_;
+      masses.insert(masses.begin(), *action.mass);
+      add_masses(output, masses, solve_masses(dirac, source, masses, options));
+    } else if (dirac.has_fifth_dimension()) {
+      const auto [quark, midpoint, report] = solve_domain_walls(dirac, source, options);
       add_report(output, report);
       add_correlator(output, "pion", pion(quark));
       add_correlator(output, "midpoint", pion(midpoint));
       add_correlator(output, "residual_mass", residual_mass(midpoint, quark));
     } else {
-      const auto [quark, report] = solve(dirac, source, solve_);
-      add_report(output, report);
-      add_correlator(output, "pion", pion(quark));
+      add_solution(output, solve(dirac, source, options));
     }
     return output;
   }
@@ -89,6 +126,8 @@ class Propagator final : public Command {
   ActionChoice action_;
   Coordinates site_{};
   SolveOptions solve_;
+  std::optional<std::filesystem::path> modes_file_;
+  std::vector<double> other_masses_;
 };
 
 }  // namespace

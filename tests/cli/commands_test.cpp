@@ -20,8 +20,8 @@ class Commands : public Program {
 };
 
 TEST_F(Commands, EachHasHelpWithAnExample) {
-  for (const std::string command :
-       {"info", "inspect", "convert", "generate", "propagator", "flow", "verify", "bench"}) {
+  for (const std::string command : {"info", "inspect", "convert", "generate", "propagator", "eigen",
+                                    "flow", "verify", "bench"}) {
     EXPECT_THAT(run("--help").out, HasSubstr(command));
     const Outcome help = run(command + " --help");
     EXPECT_EQ(help.status, 0);

@@ -50,7 +50,7 @@ TEST(BlockBlas, AgreesWithOneColumnAtATime) {
 }
 
 TEST(BlockBlas, ManyColumnsGoInSeveralParts) {
-  const Lattice lattice(test_context(), {6, 6, 6, 12});
+  const Lattice lattice(test_context(), {2, 6, 6, 24});
   const Field whole =
       gaussian_noise(lattice, {FieldKind::colour_vector, Precision::f32, Sites::all, 41, 2}, 1);
   Field x = whole.slice(1, 40);

@@ -48,6 +48,11 @@ TEST_F(Deflated, StaggeredModesServeEveryMassAndShift) {
       refuses_naming("colour-vector", "spinor"));
 }
 
+TEST_F(Deflated, RoughModesDoAsWell) {
+  const Dirac dirac = staggered(links, {.mass = 0.002});
+  expect_gain(dirac, lanczos(dirac.schur(), {.count = 32, .precision = Precision::f16}), 2);
+}
+
 TEST_F(Deflated, WilsonModesAreThoseOfTheOperatorThatCgIterates) {
   const Dirac dirac = wilson(links, {.mass = -1.6});
   expect_gain(dirac, lanczos(cg_operator(dirac), {.count = 12, .precision = Precision::f32}), 1.2);

@@ -115,3 +115,13 @@ def test_shifts_guesses_and_preconditioners(positive, source):
     history.remember(solution)
     guess = history.guess(positive, source)
     assert ql.solve_from(positive, source, guess, tolerance=1e-8)[1].iterations == 0
+
+
+def test_saved_modes_serve_several_masses(context, links, positive, tmp_path):
+    ql.write_eigenpairs(ql.lanczos(positive, count=6, precision="f32"), tmp_path / "modes")
+    modes = ql.read_eigenpairs(context, tmp_path / "modes", count=5)
+    assert (modes.vectors.columns, modes.vectors.precision) == (5, "f32")
+    light, heavy = (ql.staggered(links, mass=mass) for mass in (0.2, 0.7))
+    point = ql.point_source(light)
+    _, (solution, _) = ql.solve_masses(light, point, [0.2, 0.7], deflation=modes)
+    assert_allclose(heavy(solution), point, atol=1e-10)

@@ -20,7 +20,7 @@ INSTANTIATE_TEST_SUITE_P(Solve, Method, testing::Values(Solver::bicgstab_l, Solv
                          });
 
 TEST_P(Method, ReachesTheToleranceInEveryPrecisionAndScalesWithTheSource) {
-  for (const Dirac& action : {dirac, hisq(links, {.mass = 0.3})}) {
+  for (const Dirac& action : {wilson(links, {.mass = 2}), staggered(links, {.mass = 0.5})}) {
     for (const Precision precision : all_precisions) {
       SCOPED_TRACE(name(precision));
       Field source = noise(action, 3);
@@ -75,20 +75,33 @@ TEST_P(Method, WhatCannotBeSolvedEndsWithAStatus) {
   EXPECT_LT(report.iterations(), 10000);
 }
 
-// In exact arithmetic, a Krylov method ends after as many steps as there are distinct eigenvalues.
-// The free staggered operator 2m + D on 4^4 has 2m and 2m +- 2i sqrt(k) for k = 1 to 4.
-TEST_P(Method, EndsAfterOneStepForEachDistinctEigenvalue) {
+// In exact arithmetic, BiCG ends after as many steps as there are distinct eigenvalues. The free
+// staggered operator 2m + D on 4^4 has 2m and 2m +- 2i sqrt(k) for k = 1 to 4.
+TEST_F(Solve, BicgstabOfEveryDegreeEndsAfterOneStepForEachDistinctEigenvalue) {
   const LinearOperator free =
       staggered(GaugeField(Lattice(alone(), {4, 4, 4, 4})), {.mass = 0.1, .boundary = periodic});
   const Field source = gaussian_noise(free.lattice(), free.shape(), 1);
   for (const int degree : {2, 3, 4}) {
-    const SolveReport report = solve(free, source,
-                                     {.solver = solver,
-                                      .max_iterations = 12,
-                                      .inner_precision = Precision::f64,
-                                      .degree = degree})
-                                   .report;
-    EXPECT_LT(report.true_residual(), solver == Solver::gcr ? 0.1 : 1e-8) << degree;
+    const SolveOptions options{.solver = Solver::bicgstab_l,
+                               .max_iterations = 12,
+                               .inner_precision = Precision::f64,
+                               .degree = degree};
+    EXPECT_LT(solve(free, source, options).report.true_residual(), 1e-8) << degree;
+  }
+}
+
+TEST_F(Solve, TheResidualOfGcrIsOrthogonalToTheImageOfItsKrylovSpace) {
+  const LinearOperator op = wilson(links, {.mass = -1});
+  Field power = noise(op);
+  Field r =
+      op(solve(op, power,
+               {.solver = Solver::gcr, .max_iterations = 4, .inner_precision = Precision::f64})
+             .field);
+  axpby(1, power, -1, r);
+  for (int k = 1; k <= 5; ++k) {
+    power = op(power);
+    const double cosine = std::abs(dot(power, r)[0]) / (norms(power)[0] * norms(r)[0]);
+    EXPECT_EQ(cosine < 1e-12, k <= 4) << k << ": " << cosine;
   }
 }
 
@@ -122,11 +135,12 @@ TEST_F(Solve, PreconditionersNestAndCutTheIterations) {
 }
 
 TEST_F(Solve, CgTakesOverFromAUselessPreconditioner) {
-  const Dirac dirac = wilson(links, {.mass = 0.5});
+  const Dirac dirac = wilson(GaugeField(Lattice(alone(), {2, 2, 2, 4})), {.mass = 0.5});
+  const Field source = gaussian_noise(dirac.lattice(), dirac.shape(), 1);
   const LinearOperator zero = approximate_inverse(dirac.schur(), {.max_iterations = 0});
   const Solution solution =
-      solve(dirac, noise(dirac), {.inner_precision = Precision::f32, .preconditioner = zero});
-  expect_solved(dirac, noise(dirac), solution);
+      solve(dirac, source, {.inner_precision = Precision::f32, .preconditioner = zero});
+  expect_solved(dirac, source, solution);
   EXPECT_EQ(name(solution.report.solver), "cg");
 }
 

@@ -1,5 +1,6 @@
 #include "quarkline/solve/multi_shift.hpp"
 
+#include "quarkline/measure/sources.hpp"
 #include "quarkline/solve/multi_shift_cg.hpp"
 #include "quarkline/solve/shifted.hpp"
 #include "solve/fixture.hpp"
@@ -9,18 +10,18 @@ namespace {
 
 class MultiShift : public Solve {
  protected:
-  const LinearOperator op = hisq(links, {.mass = 0.1}).schur();
+  const LinearOperator op = staggered(links, {.mass = 0.1}).schur();
 };
 
 TEST_F(MultiShift, AShiftIsAHeavierMass) {
   const Field x = noise(op, 2);
-  const LinearOperator heavier = hisq(links, {.mass = 0.6}).schur();
+  const LinearOperator heavier = staggered(links, {.mass = 0.6}).schur();
   EXPECT_LT(relative_difference(shifted(op, 4 * (0.36 - 0.01))(x), heavier(x)), 1e-14);
 }
 
 TEST_F(MultiShift, EveryShiftReachesItsOwnToleranceInEveryPrecision) {
   const std::vector<Shift> shifts{{3, 1e-13}, 0.01, {0.2, 1e-4}, 100, 0.01};
-  const Field source = noise(op, 2);
+  const Field source = noise(op);
   for (const Precision precision : all_precisions) {
     SCOPED_TRACE(name(precision));
     const std::vector<Solution> solutions =
@@ -78,6 +79,16 @@ TEST_F(MultiShift, AShiftThatFailsSaysSoAndTheOthersConverge) {
   EXPECT_NEAR(cut[0].report.true_residual() / relative_difference(op(cut[0].field), source), 1,
               1e-10);
   expect_solved(shifted(op, 1000), source, cut[1]);
+}
+
+TEST_F(MultiShift, StaggeredMassesSolveTogetherOnOneParityOrBoth) {
+  const Dirac dirac = staggered(links, {.mass = 0.3});
+  const std::vector masses{1.5, 0.2, -0.3};
+  for (const Field& source : std::array{noise(dirac), point_source(dirac)}) {
+    for (int i = 0;
+         const Solution& solution : solve_masses(dirac, source, masses, {.tolerance = 1e-8}))
+      expect_solved(staggered(links, {.mass = masses[i++]}), source, solution, 1e-8);
+  }
 }
 
 TEST_F(MultiShift, RefusesBadShiftsAndOperators) {

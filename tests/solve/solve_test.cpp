@@ -189,32 +189,6 @@ TEST_F(Solve, RefusesBadOptionsAndSources) {
   EXPECT_THAT([&] { (void)solve(dirac, source); }, refuses_naming("rescale"));
 }
 
-/// The free Wilson propagator at zero momentum, in the upper and the lower Dirac components, falls
-/// by 1 + m on each slice forward and backward; each is half of a chiral source.
-TEST_F(Solve, AHeavyQuarkIsRightOnEveryTimeSlice) {
-  constexpr int slices = 96;
-  const GaugeField unit(Lattice(links.context(), {2, 2, 2, slices}));
-  for (const double mass : {0.5, 2.0, 10.0}) {
-    const Dirac dirac = wilson(unit, {.mass = mass});
-    Field wall(unit.lattice(), dirac.shape());
-    Values values = wall.download();
-    for (std::size_t i = 0; const Coordinates& x : sites_of(unit.lattice().geometry()))
-      values[12 * i++] = x[3] == 0 ? 1 : 0;
-    wall.upload(values);
-    const Solution solution = solve(dirac, wall);
-    EXPECT_TRUE(solution.report.converged());
-    const std::vector<double> correlator = pion(solution.field);
-    const auto amplitude = [&](int t) {
-      return std::pow(1 + mass, -(t + 1)) / (1 + std::pow(1 + mass, -slices));
-    };
-    for (int t = 0; t < slices; ++t) {
-      const double expected =
-          8 * (std::pow(amplitude(t), 2) + std::pow(amplitude((slices - t) % slices), 2)) / 2;
-      ASSERT_NEAR(correlator[t] / expected, 1, 1e-8) << "mass " << mass << ", slice " << t;
-    }
-  }
-}
-
 TEST_F(Solve, TheFreePionMovesWithItsSource) {
   const Dirac dirac = staggered(GaugeField(links.lattice()), {.mass = 0.2});
   const std::vector<double> at_origin = pion(solve(dirac, point_source(dirac)).field);

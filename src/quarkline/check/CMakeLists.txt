@@ -1,5 +1,5 @@
 quarkline_layer(check
-  SOURCES bench.cpp bench_cases.cpp bench_contractions.cpp bench_files.cpp
+  SOURCES bench.cpp bench_cases.cpp bench_contractions.cpp bench_deflation.cpp bench_files.cpp
           timing.cpp verify.cpp verify_comparison.cpp verify_problem.cpp
           bench_schur.cpp verify_operators.cpp
   KERNELS compile_kernels.hpp

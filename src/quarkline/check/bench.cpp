@@ -1,6 +1,7 @@
 #include "quarkline/check/bench.hpp"
 
 #include "quarkline/check/bench_contractions.hpp"
+#include "quarkline/check/bench_deflation.hpp"
 #include "quarkline/check/bench_files.hpp"
 #include "quarkline/check/bench_schur.hpp"
 #include "quarkline/check/timing.hpp"
@@ -193,6 +194,8 @@ BenchResult time_task(const BenchCase& c, const GaugeField& links) {
       return time_solve(c, links);
     case BenchTask::multi_shift:
       return time_multi_shift(c, links);
+    case BenchTask::deflation:
+      return time_deflation(c, links);
     case BenchTask::propagator:
       return time_propagator(c, links);
     case BenchTask::contractions:

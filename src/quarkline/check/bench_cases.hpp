@@ -16,6 +16,7 @@ enum class BenchTask : std::uint8_t {
   cg_iteration,
   solve,
   multi_shift,
+  deflation,  ///< The time of a solve over that of a deflated one.
   propagator,
   contractions,  ///< The source, all mesons and the nucleon, over the time of their solve.
   hisq_links,
@@ -47,8 +48,8 @@ struct BenchCase {
   [[nodiscard]] bool for_cpu() const { return name.starts_with("cpu/"); }
   [[nodiscard]] bool solves() const {
     return task == BenchTask::cg_iteration || task == BenchTask::solve ||
-           task == BenchTask::multi_shift || task == BenchTask::propagator ||
-           task == BenchTask::contractions;
+           task == BenchTask::multi_shift || task == BenchTask::deflation ||
+           task == BenchTask::propagator || task == BenchTask::contractions;
   }
 };
 

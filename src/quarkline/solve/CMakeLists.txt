@@ -2,8 +2,8 @@ find_package(Eigen3 REQUIRED NO_MODULE)
 
 quarkline_layer(solve
   SOURCES batches.cpp bicgstab.cpp bicgstab_l.cpp cg.cpp deflation.cpp dense.cpp far_slices.cpp
-          gcr.cpp history.cpp inverse.cpp krylov.cpp multi_shift.cpp multi_shift_cg.cpp
-          orthonormalise.cpp reliable.cpp report.cpp shifted.cpp solve.cpp system.cpp
+          gcr.cpp history.cpp inverse.cpp krylov.cpp multi_mass.cpp multi_shift.cpp
+          multi_shift_cg.cpp orthonormalise.cpp reliable.cpp report.cpp shifted.cpp solve.cpp system.cpp
           eigen/chebyshev.cpp eigen/eigen.cpp eigen/krylov_schur.cpp eigen/search.cpp
           eigen/window.cpp domain_walls.cpp
   KERNELS compile_bicgstab_l.hpp compile_kernels.hpp

@@ -107,7 +107,7 @@ struct BicgstabLPolynomial : BicgstabLState {
       }
       return sum;
     };
-    store<Solution<F>>(x, site, c, add_terms(load<Solution<F>>(x, site, c), &rs[0], 1));
+    store<Solution<F>>(x, site, c, add_terms(load<Solution<F>>(x, site, c), rs.data(), 1));
     const auto next = rounded<typename F::Stored>(add_terms(load<F>(r, site, c), &rs[1], -1));
     store<F>(r, site, c, next);
     const auto sums = overlap(load<F>(shadow, site, c), next);

@@ -37,9 +37,7 @@ Deflation::Deflation(const LinearOperator& op, const Eigenpairs& modes) : modes_
     throw InputError(fmt::format("cannot deflate with {}: CG iterates on {}", vectors.description(),
                                  Field::uninitialised(op.lattice(), op.shape()).description()));
   }
-  if (std::ssize(modes.values) != vectors.columns() ||
-      std::ssize(modes.residuals) != vectors.columns())
-    throw InputError("each vector to deflate with needs its eigenvalue and its residual");
+  modes.require_complete();
 
   const Field v = vectors.slice(0).to(Precision::f64);
   Field residual = op(v);
@@ -48,6 +46,7 @@ Deflation::Deflation(const LinearOperator& op, const Eigenpairs& modes) : modes_
   axpby(-value, v, 1, residual);
   const Field noise = gaussian_noise(op.lattice(), op.shape(), 0);
   const double size = norms(op(noise))[0] / norms(noise)[0];
+  rounding_ = 1e-14 * size;
   if (const double error = norms(residual)[0]; !(error < 2 * modes.residuals[0] + 1e-3 * size)) {
     throw InputError(fmt::format(
         "the vectors to deflate with are not eigenvectors of the operator that CG iterates on: the "
@@ -58,9 +57,8 @@ Deflation::Deflation(const LinearOperator& op, const Eigenpairs& modes) : modes_
 
 void Deflation::correct(Field& x, const Field& r, std::span<const double> shifts) const {
   add_weighted_modes(x, r, modes_.vectors, [&](int i, int c) {
-    // Dividing by less than a mode's own residual would add more error than it removes.
     const double value = modes_.values[i] + offset_ + shifts[c];
-    return value > modes_.residuals[i] ? 1 / value : 0;
+    return value > rounding_ ? 1 / value : 0;
   });
 }
 

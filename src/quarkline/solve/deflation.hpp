@@ -20,6 +20,7 @@ class Deflation {
  private:
   const Eigenpairs& modes_;
   double offset_ = 0;
+  double rounding_ = 0;  // Smaller eigenvalues count as zero, and are left to CG.
 };
 
 }  // namespace quarkline

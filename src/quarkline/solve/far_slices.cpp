@@ -16,15 +16,17 @@ constexpr double smallest_square = 1e-280;
 constexpr int most_rounds = 40;
 
 /// For each slice of one column, its residual over its share of the source. A slice is judged
-/// beside its neighbours, because a symmetry can make the solution vanish on it.
+/// beside its neighbours, because a symmetry can make the solution vanish on it, or on three in a
+/// row if the operator hops twice.
 std::vector<double> relative_residuals(std::span<const double> residual2,
                                        std::span<const double> solution2, double source) {
   const std::size_t slices = solution2.size();
   const double total = std::reduce(solution2.begin(), solution2.end());
   std::vector<double> result(slices);
   for (std::size_t t = 0; t < slices; ++t) {
-    const double nearby = std::max({solution2[(t + slices - 1) % slices], solution2[t],
-                                    solution2[(t + 1) % slices], smallest_square});
+    const auto at = [&](int step) { return solution2[(t + slices + step) % slices]; };
+    const double nearby =
+        std::max({at(-1), at(0), at(1), std::min(at(-2), at(2)) / 100, smallest_square});
     if (residual2[t] > smallest_square)
       result[t] = std::sqrt(residual2[t] / nearby) * std::sqrt(total) / source;
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "quarkline/solve/batches.hpp"
+#include "quarkline/solve/eigen/spectrum.hpp"
 
 namespace quarkline {
 namespace {
@@ -18,8 +19,12 @@ class Inverse : public LinearOperator::Map {
         adjoint_options_(options),
         accuracy_(accuracy) {
     check_options(options);
-    // What was made for another operator than this one cannot help with its adjoint.
-    if (!op.traits().positive) adjoint_options_.deflation = nullptr;
+    if (const Eigenpairs* modes = options.deflation) {
+      modes_ = {modes->values, modes->vectors.slice(0, modes->vectors.columns()), modes->residuals};
+      options_.deflation = &*modes_;
+    }
+    // What was made for another operator than the adjoint cannot help with it.
+    adjoint_options_.deflation = op.traits().positive ? options_.deflation : nullptr;
     adjoint_options_.preconditioner.reset();
     if (options.preconditioner && options.preconditioner->shape() == op.shape())
       adjoint_options_.preconditioner = adjoint(*options.preconditioner);
@@ -58,6 +63,7 @@ class Inverse : public LinearOperator::Map {
   System adjoint_system_;
   SolveOptions adjoint_options_;
   Accuracy accuracy_;
+  std::optional<Eigenpairs> modes_;  // A window, which keeps the vectors alive.
 };
 
 LinearOperator make_inverse(const LinearOperator& op, System system, const SolveOptions& options,

@@ -136,4 +136,18 @@ void Krylov::forget_graph() {
   replay_ = nullptr;
 }
 
+std::unique_ptr<Krylov> make_krylov(const LinearOperator& op, Precision precision, int columns,
+                                    const SolveOptions& options) {
+  switch (options.solver) {
+    case Solver::bicgstab:
+      return make_bicgstab(op, precision, columns);
+    case Solver::bicgstab_l:
+      return make_bicgstab_l(op, precision, columns, options.degree);
+    case Solver::gcr:
+      return make_gcr(op, precision, columns, options.basis_size, options.preconditioner);
+    default:
+      return make_cg(op, precision, columns);
+  }
+}
+
 }  // namespace quarkline

@@ -82,6 +82,9 @@ class Krylov {
   std::function<void()> replay_;
 };
 
+/// The options' method, which is not `automatic`.
+std::unique_ptr<Krylov> make_krylov(const LinearOperator& op, Precision precision, int columns,
+                                    const SolveOptions& options);
 std::unique_ptr<Krylov> make_cg(const LinearOperator& op, Precision precision, int columns);
 std::unique_ptr<Krylov> make_bicgstab(const LinearOperator& op, Precision precision, int columns);
 std::unique_ptr<Krylov> make_bicgstab_l(const LinearOperator& op, Precision precision, int columns,

@@ -18,7 +18,7 @@ namespace {
 
 /// Beyond this fall of the iterated residual, rounding keeps the solutions from improving.
 double reach_of(Precision precision) {
-  return std::array{1e-15, 1e-6, 1e-2}.at(static_cast<std::size_t>(precision));
+  return std::array{1e-15, 5e-7, 1e-2}.at(static_cast<std::size_t>(precision));
 }
 
 /// Approximates x, whose columns are indexed [shift][source]. Returns each shift's iterations.

@@ -19,4 +19,10 @@ struct Shift {
                                                   const SolveOptions& options = {},
                                                   Caller caller = Caller::current());
 
+/// The same for (2m + D) x = b, with a staggered operator's D and each mass m in place of its own.
+[[nodiscard]] std::vector<Solution> solve_masses(const Dirac& dirac, const Field& source,
+                                                 const std::vector<double>& masses,
+                                                 const SolveOptions& options = {},
+                                                 Caller caller = Caller::current());
+
 }  // namespace quarkline

@@ -53,20 +53,6 @@ Precision cheapest_precision(const Context& context, Solver solver) {
   return slow_halves[0] > 0 ? Precision::f32 : Precision::f16;
 }
 
-std::unique_ptr<Krylov> make_krylov(const LinearOperator& op, Precision precision, int columns,
-                                    const SolveOptions& options) {
-  switch (options.solver) {
-    case Solver::bicgstab:
-      return make_bicgstab(op, precision, columns);
-    case Solver::bicgstab_l:
-      return make_bicgstab_l(op, precision, columns, options.degree);
-    case Solver::gcr:
-      return make_gcr(op, precision, columns, options.basis_size, options.preconditioner);
-    default:
-      return make_cg(op, precision, columns);
-  }
-}
-
 class ReliableSolver {
  public:
   ReliableSolver(const LinearOperator& op, Field& x, Field& b, const SolveOptions& options)

@@ -11,8 +11,8 @@ enum class Start : std::uint8_t { zero, guess };
 class System {
  public:
   /// With shifts, column c has the operator A + shifts[c].
-  explicit System(const LinearOperator& op, std::vector<double> shifts = {})
-      : op_(op), shifts_(std::move(shifts)) {}
+  explicit System(LinearOperator op, std::vector<double> shifts = {})
+      : op_(std::move(op)), shifts_(std::move(shifts)) {}
   System(const Dirac& dirac, const SolveOptions& options);
 
   /// The system for some of the columns.

@@ -66,7 +66,8 @@ EigenSearch::EigenSearch(OrderedOperator a, const EigenOptions& options)
       tolerance_(options.tolerance.value_or(
           std::array{1e-10, 1e-4, 1e-1}.at(static_cast<std::size_t>(options.precision)))),
       dimension_(dimension_of(a_.op)),
-      basis_(Field::uninitialised(a_.op.lattice(), basis_shape(a_.op, options))) {
+      basis_(Field::uninitialised(a_.op.lattice(), basis_shape(a_.op, options))),
+      vectors_(Field::uninitialised(a_.op.lattice(), basis_.shape().with_columns(options.count))) {
   check_tolerance(tolerance_);
   a_.op = {a_.op.lattice(), a_.op.traits(), std::make_shared<Counted>(a_.op, report_)};
 }
@@ -89,17 +90,19 @@ bool EigenSearch::converge(const OrderedOperator& iterated, const Magnification&
     const std::vector<KrylovSchur::RitzValue> values = relation.restart(wanted);
     ++report_->restarts;
     const double size = std::max(std::abs(values.front().value), std::abs(values.back().value));
+    bool in_window = true;
     double error = 0;
     double done = 0;
     for (const auto& [value, residual] : values) {
       const double factor = magnification(value);
-      if (residual > rounding() * size || std::isinf(factor))
-        error = std::hypot(error, factor * std::max(residual, 1e-300));
+      in_window = in_window && std::isfinite(factor);
+      if (residual > rounding() * size) error = std::hypot(error, factor * residual);
       done += error < tolerance_ / 2 ? 1 : 0;
     }
     basis_.context().progress("eigenvectors", (locked + done) / (locked + wanted + 1));
-    if (error < tolerance_ / 2) return true;
-    if (std::isinf(error) && restart >= restarts_to_show_all) return false;
+    if (in_window && error < tolerance_ / 2) return true;
+    if (!in_window && restart >= restarts_to_show_all && report_->restarts < options_.max_restarts)
+      return false;
   }
   report_->status = Status::iteration_limit;
   return true;
@@ -163,11 +166,10 @@ void EigenSearch::run() {
 
 ComplexEigenpairs EigenSearch::result() {
   const int count = options_.count;
-  const Field found = basis_.slice(0, count);
   const DenseMatrix t = projection_.block(0, 0, count, count);
-  ComplexEigenpairs pairs{.vectors = a_.hermitian ? found.copy()
-                                                  : combinations(found, eigenvectors_of_triangular(
-                                                                            t, tolerance_ / 10))};
+  assign(vectors_, basis_.slice(0, count));
+  if (!a_.hermitian) rotate(vectors_, eigenvectors_of_triangular(t, tolerance_ / 10));
+  ComplexEigenpairs pairs{.vectors = std::move(vectors_)};
   for (int i = 0; i < count; ++i) pairs.values.push_back(t(i, i));
   for (int first = 0; first < count; first += columns_at_once) {
     const int some = std::min(columns_at_once, count - first);

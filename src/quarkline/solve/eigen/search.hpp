@@ -29,7 +29,7 @@ class EigenSearch {
   /// Iterates on the operator itself.
   void run();
 
-  /// After a run.
+  /// Once, after a run.
   [[nodiscard]] ComplexEigenpairs result();
 
  private:
@@ -39,7 +39,9 @@ class EigenSearch {
   [[nodiscard]] bool may_have_more_copies() const;
   [[nodiscard]] double key(int i) const { return a_.key(projection_(i, i)); }
   [[nodiscard]] double rounding() const;
-  [[nodiscard]] double resolution() const { return 10 * tolerance_; }
+  /// Eigenvalues closer than this may be copies of one. Those of a non-normal operator are less
+  /// sharp.
+  [[nodiscard]] double resolution() const { return (a_.hermitian ? 1 : 10) * tolerance_; }
 
   Stopwatch stopwatch_;
   std::shared_ptr<EigenReport> report_ = std::make_shared<EigenReport>();
@@ -48,6 +50,7 @@ class EigenSearch {
   double tolerance_;
   double dimension_;
   Field basis_;
+  Field vectors_;                 // For the result, so that a lack of memory shows before the work.
   DenseMatrix projection_{0, 0};  // Of the operator on the first columns of the basis; triangular.
 };
 

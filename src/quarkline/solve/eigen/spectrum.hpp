@@ -24,6 +24,13 @@ struct Spectrum {
   Field vectors;
   std::vector<double> residuals;  ///< |A v - lambda v|, recomputed in double precision.
   EigenReport report;
+
+  [[nodiscard]] const Context& context() const { return vectors.context(); }
+  /// Throws InputError unless each vector has its value and its residual.
+  void require_complete() const {
+    if (std::ssize(values) != vectors.columns() || residuals.size() != values.size())
+      throw InputError("each eigenvector needs its eigenvalue and its residual");
+  }
 };
 
 /// Of a Hermitian operator. The vectors are orthonormal.

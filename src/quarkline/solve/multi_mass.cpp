@@ -1,0 +1,47 @@
+#include <algorithm>
+
+#include "quarkline/solve/multi_shift.hpp"
+#include "quarkline/solve/shifted.hpp"
+#include "quarkline/solve/system.hpp"
+
+namespace quarkline {
+
+// x = M^+ y with M M^+ y = b. Every M M^+ = 4m^2 - D^2 is a shift of the same operator, and keeps
+// the parities apart.
+std::vector<Solution> solve_masses(const Dirac& dirac, const Field& source,
+                                   const std::vector<double>& masses, const SolveOptions& options,
+                                   Caller caller) {
+  if (!dirac.is_staggered())
+    throw InputError(located("only staggered masses can be solved for together", caller));
+  require_shape(source, dirac.lattice(), dirac.shape(Precision::f64, source.columns()), caller);
+  const double diagonal = dirac.schur_scale();
+  std::vector<Shift> shifts;
+  shifts.reserve(masses.size());
+  for (const double mass : masses)
+    shifts.emplace_back(4 * mass * mass - diagonal * diagonal, 0.95 * options.tolerance);
+
+  const bool even =
+      std::ranges::count(largest_entry(source.on(Sites::odd)), 0.0) == source.columns();
+  std::vector<Solution> solutions =
+      even ? solve_shifted(dirac.schur(), source.on(Sites::even), shifts, options)
+           : solve_shifted(normal(dirac), source, shifts, options);
+
+  const std::vector<double> sizes = norms(source);
+  for (std::size_t i = 0; i < masses.size(); ++i) {
+    const LinearOperator m = shifted(dirac, 2 * masses[i] - diagonal);
+    const Field y(source.lattice(), source.shape());
+    Field part = y.on(solutions[i].field.sites());
+    assign(part, solutions[i].field);
+    solutions[i].field = m(y, Dagger::yes);
+    for (int c = 0; const double residual : norms(System(m).residual(solutions[i].field, source))) {
+      ColumnReport& column = solutions[i].report.columns[c];
+      column.true_residual = residual == 0 ? 0 : residual / sizes[c];
+      if (column.status == Status::converged && !(column.true_residual <= options.tolerance))
+        column.status = Status::stagnated;
+      ++c;
+    }
+  }
+  return solutions;
+}
+
+}  // namespace quarkline
