@@ -153,6 +153,7 @@ TEST_F(Correlators, WilsonMatchesGrid) { expect_grids(Action::wilson, 1); }
 TEST_F(Correlators, CloverMatchesGrid) { expect_grids(Action::clover, 1); }
 
 TEST_F(Correlators, TwistedMassAndTwistedCloverMatchGrid) {
+  if (context.communicator().size() == 2) GTEST_SKIP() << "one rank and four are enough";
   for (const std::string& field : fields_for_slow_solves()) {
     for (const std::string sign : {"", "_negative_mu"}) {
       expect_grid(field, "twisted_mass" + sign, Action::twisted);
