@@ -104,7 +104,8 @@ Option choice_option(std::string name, Choices<T> choices, std::string help, Sto
   std::string names;
   for (const auto& choice : choices) names += (names.empty() ? "" : "|") + choice.first;
   return {std::move(name), names, std::move(help),
-          [names, choices = std::move(choices), store](const std::string& text) mutable {
+          [names, choices = std::move(choices),
+           store = std::move(store)](const std::string& text) mutable {
             for (const auto& [key, choice] : choices)
               if (key == text) return store(choice);
             throw InputError("'" + text + "' is not one of " + names);
