@@ -145,6 +145,7 @@ void bind_smoothing(nb::module_& module);
 void bind_operators(nb::module_& module);
 void bind_eigensolvers(nb::module_& module);
 void bind_solvers(nb::module_& module);
+void bind_forces(nb::module_& module);
 void bind_sources(nb::module_& module);
 void bind_contractions(nb::module_& module);
 void bind_gauge_files(nb::module_& module);

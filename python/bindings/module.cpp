@@ -47,6 +47,7 @@ NB_MODULE(_core, module) {
   bind_operators(module);
   bind_eigensolvers(module);
   bind_solvers(module);
+  bind_forces(module);
   bind_sources(module);
   bind_contractions(module);
   bind_gauge_files(module);

@@ -25,11 +25,6 @@ void bind_loops(nb::module_& module) {
          "path"_a, "The means over each time slice, as the path's start.");
   define(module, "polyakov_loop", &polyakov_loop, "links"_a, "mu"_a = time_direction,
          "The Wilson loop that winds once around the lattice.");
-  using W = LoopWeights;
-  define(module, "gauge_action", &gauge_action,
-         keywords<W>(member("plaquette", &W::plaquette), member("rectangle", &W::rectangle),
-                     member("parallelogram", &W::parallelogram)),
-         "links"_a, "beta"_a, "beta times the sum over all loops of weight (1 - Re tr W / 3).");
 }
 
 void bind_field_strength(nb::module_& module) {

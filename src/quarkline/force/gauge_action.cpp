@@ -1,0 +1,47 @@
+#include "quarkline/force/gauge_action.hpp"
+
+#include <fmt/core.h>
+
+#include "quarkline/force/motion_kernels.hpp"
+#include "quarkline/gauge/descent_kernels.hpp"
+#include "quarkline/gauge/unitarity.hpp"
+#include "quarkline/lattice/launch.hpp"
+
+namespace quarkline {
+
+LoopWeights one_loop_weights(double u0, int hisq_flavours) {
+  if (!std::isfinite(u0) || u0 <= 0 || hisq_flavours < 0) {
+    throw InputError(fmt::format(
+        "the one-loop action needs a positive u0 and no fewer than 0 flavours, not {} and {}", u0,
+        hisq_flavours));
+  }
+  return {.rectangle = -(1 - (0.6264 - 1.1746 * hisq_flavours) * std::log(u0)) / (20 * u0 * u0),
+          .parallelogram = (0.0433 - 0.0156 * hisq_flavours) * std::log(u0) / (u0 * u0)};
+}
+
+double gauge_action(const GaugeField& links, const GaugeAction& action) {
+  return gauge_action(links, action.beta, action.weights);
+}
+
+Field gauge_force(const GaugeField& links, const GaugeAction& action) {
+  const auto [plaquette, rectangle, parallelogram] = action.weights;
+  if (!std::isfinite(action.beta * (plaquette + rectangle + parallelogram)))
+    throw InputError("beta and the weights of a gauge action must be finite");
+  Border border(links.lattice());
+  const Field u = border.extend(su3_copy(links, "the gauge force"));
+  const Field force = Field::uninitialised(u.lattice(), u.shape());
+  // At this weight, the flow's force has no plaquettes in it.
+  constexpr double rectangles_only = 1.0 / 8;
+  if (rectangle != 0)
+    launch(force, ImprovedForce{{}, {u.view()}, force.view(), rectangles_only, all_directions});
+  const double scale = action.beta / 3;
+  launch(force, LoopForce{{},
+                          {u.view()},
+                          force.view(),
+                          scale * plaquette,
+                          scale * rectangle / rectangles_only,
+                          scale * parallelogram});
+  return border.crop(force);
+}
+
+}  // namespace quarkline
