@@ -55,14 +55,10 @@ struct MixLayers {
 
     std::array<Spinor<N>, V::tile> sums{};
     if (clover.words.data != nullptr) start_from_clover<V>(sums, site, column, first);
-    // Tiles start at different layers, so that each finds in the cache what the others have read.
-    int s = first < inputs ? first : 0;
-    QL_ROLLED
-    for (int step = 0; step < inputs; ++step) {
-      const auto* entry =
-          reinterpret_cast<const LayerEntry<typename V::Real>*>(entries) + s * padded_rows + first;
-      add_layer(sums, entry, load<V>(in, on_layer(site, s), column));
-      s = s + 1 < inputs ? s + 1 : 0;
+    if (is_complex) {
+      add_layers<V, true>(sums, site, column, first);
+    } else {
+      add_layers<V, false>(sums, site, column, first);
     }
 
     QL_UNROLL
@@ -102,24 +98,27 @@ struct MixLayers {
       sums[r] = clover_unit.as<NumberOf<Site>>() * own[r];
   }
 
-  template <class N, std::size_t Tile, class Entry>
-  QL_INLINE void add_layer(std::array<Spinor<N>, Tile>& sums, const Entry* of_rows,
-                           const Spinor<N>& psi) const {
-    QL_UNROLL
-    for (std::size_t r = 0; r < Tile; ++r) {
-      const Entry entry = of_rows[r];
-      sums[r] = Spinor<N>::from([&](int i) {
-        return sums[r][i] + broadcast<N>(i < 6 ? entry.upper.re : entry.lower.re) * psi[i];
-      });
-    }
-    if (!is_complex) return;
-    QL_UNROLL
-    for (std::size_t r = 0; r < Tile; ++r) {
-      const Entry entry = of_rows[r];
-      sums[r] = Spinor<N>::from([&](int i) {
-        return sums[r][i] +
-               broadcast<N>(i < 6 ? entry.upper.im : entry.lower.im) * times_i<1>(psi[i]);
-      });
+  template <class V, bool IsComplex, class Site>
+  QL_INLINE void add_layers(auto& sums, const Site& site, int column, int first) const {
+    using N = NumberOf<Site>;
+    using Entry = LayerEntry<typename V::Real>;
+    // Tiles start at different layers, so that each finds in the cache what the others have read.
+    int s = first < inputs ? first : 0;
+    QL_ROLLED
+    for (int step = 0; step < inputs; ++step) {
+      const Spinor<N> psi = load<V>(in, on_layer(site, s), column);
+      QL_UNROLL
+      for (int r = 0; r < V::tile; ++r) {
+        const Entry entry = reinterpret_cast<const Entry*>(entries)[s * padded_rows + first + r];
+        QL_UNROLL
+        for (int i = 0; i < 12; ++i) {
+          const auto m = i < 6 ? entry.upper : entry.lower;
+          const Complex<N> factor{broadcast<N>(m.re), broadcast<N>(m.im)};
+          sums[r][i] =
+              IsComplex ? add_product(sums[r][i], factor, psi[i]) : sums[r][i] + factor.re * psi[i];
+        }
+      }
+      s = s + 1 < inputs ? s + 1 : 0;
     }
   }
 };
