@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/action_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
@@ -60,6 +62,25 @@ void add_masses(Output& output, std::span<const double> masses,
   }
 }
 
+/// The pion is a sum over columns, so a large propagator is solved in thirds and never held whole.
+std::pair<std::vector<double>, SolveReport> solve_for_pion(const Dirac& dirac, const Field& source,
+                                                           const SolveOptions& options) {
+  constexpr std::int64_t large_volume = 2'000'000;
+  const bool large = volume(dirac.lattice().geometry().local_extents()) > large_volume;
+  const int part = large && source.columns() > 3 ? source.columns() / 3 : source.columns();
+  std::vector<double> correlator(dirac.lattice().extents()[time_direction]);
+  SolveReport total;
+  for (int first = 0; first < source.columns(); first += part) {
+    auto [quark, report] = solve(dirac, source.slice(first, part), options);
+    std::ranges::transform(correlator, pion(quark), correlator.begin(), std::plus());
+    report.columns.insert(report.columns.begin(), total.columns.begin(), total.columns.end());
+    report.reliable_updates += total.reliable_updates;
+    report.seconds += total.seconds;
+    total = report;
+  }
+  return {correlator, total};
+}
+
 class Propagator final : public Command {
  public:
   Description describe() override {
@@ -93,6 +114,7 @@ class Propagator final : public Command {
   [[nodiscard]] Output run(const Context& context, const ReadOptions& read) const override {
     const ActionChoice action = completed(action_);
     const Dirac dirac = make_dirac(read_gauge(context, file_, read), action);
+    context.device().trim();  // The links and the scratch of the set-up are not needed again.
     const Field source = point_source(dirac, site_);
     SolveOptions options = solve_;
     std::optional<Eigenpairs> modes;
@@ -116,7 +138,9 @@ class Propagator final : public Command {
       add_correlator(output, "midpoint", pion(midpoint));
       add_correlator(output, "residual_mass", residual_mass(midpoint, quark));
     } else {
-      add_solution(output, solve(dirac, source, options));
+      const auto [correlator, report] = solve_for_pion(dirac, source, options);
+      add_report(output, report);
+      add_correlator(output, "pion", correlator);
     }
     return output;
   }

@@ -54,24 +54,29 @@ BenchResult time_even_odd(const BenchCase& c, const GaugeField& links) {
 }
 
 /// The host reference is too slow at these sizes, so the double-precision hop on uncompressed
-/// links, one column at a time, stands in for it.
-bool hop_is_right(const BenchCase& c, const GaugeField& links, const Field& out, const Field& in) {
+/// links, one column at a time, stands in for it. It is gone before the timed operator takes
+/// memory.
+std::pair<Field, Field> noise_and_its_hop(const BenchCase& c, const GaugeField& links) {
   const Dirac exact = operator_for(c, links, LinkFormat::full);
+  Field in =
+      gaussian_noise(links.lattice(), exact.shape(c.precision, c.columns).with(Sites::odd), 1);
+  Field expected(links.lattice(), in.shape().with(Sites::even).with(Precision::f64));
   for (int column = 0; column < c.columns; ++column) {
-    Field expected = out.slice(column).to(Precision::f64);
-    exact.hop(expected, in.slice(column).to(Precision::f64));
-    if (!is_within_tolerance(out.slice(column), expected)) return false;
+    Field out = expected.slice(column);
+    exact.hop(out, in.slice(column).to(Precision::f64));
   }
-  return true;
+  return {std::move(in), std::move(expected)};
 }
 
 BenchResult time_hop(const BenchCase& c, const GaugeField& links) {
+  const std::pair fields = noise_and_its_hop(c, links);
+  const Field& in = fields.first;
   const Dirac dirac = operator_for(c, links);
-  const Field in =
-      gaussian_noise(links.lattice(), dirac.shape(c.precision, c.columns).with(Sites::odd), 1);
   Field out(links.lattice(), in.shape().with(Sites::even));
   dirac.hop(out, in);
-  if (!hop_is_right(c, links, out, in)) return {};
+  for (int column = 0; column < c.columns; ++column) {
+    if (!is_within_tolerance(out.slice(column), fields.second.slice(column))) return {};
+  }
   const double fermion_bytes =
       2.0 * in.layers() * components(in.shape().kind) * bytes_per_real(c.precision);
   return {.seconds = median_seconds(links.context(), [&] { dirac.hop(out, in); }) / c.columns,

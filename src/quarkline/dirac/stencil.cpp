@@ -7,13 +7,16 @@
 namespace quarkline {
 namespace {
 
-FieldView view_or_null(const Field* field) {
-  return field != nullptr ? field->flat().view() : FieldView{};
+/// A wider pass would need slabs so thin that their surfaces outweigh them. With halos the batch
+/// stays whole, so that it needs one message for each direction.
+int columns_per_pass(const Field& in) {
+  const bool fits = in.columns() * in.layers() <= 16 || in.lattice().geometry().has_halos();
+  return fits ? in.columns() : std::max(12 / in.layers(), 1);
 }
 
-/// What a hop reads and writes for each site, links apart.
+/// What one pass of a hop reads and writes for each site, links apart.
 int fermion_bytes(const Field& in) {
-  return 4 * components(in.shape().kind) * bytes_per_real(in.precision()) * in.columns() *
+  return 4 * components(in.shape().kind) * bytes_per_real(in.precision()) * columns_per_pass(in) *
          in.layers();
 }
 
@@ -56,30 +59,44 @@ void Stencil::apply(Field& out, const Field& in, Dagger dagger, const HopTerms& 
 template <class Family>
 void Stencil::run(const Family& family, Field& out, const Field& in, const HopTerms& terms,
                   Overlap overlap) {
-  Hop<Family> hop{.codecs = {in.precision(), action_.format},
-                  .columns = in.columns() * in.layers(),
-                  .family = family,
-                  .out = out.flat().view(),
-                  .in = in.flat().view(),
-                  .x = view_or_null(terms.x),
-                  .with = view_or_null(overlap.with),
-                  .hop_scale = hop_unit(terms) * terms.on_hop.scale,
-                  .x_scale = terms.on_x.scale * unit_or_one(terms.on_x.clover)};
-  hop.out.streaming = outgrows_cache(in);
-  const Traversal& order = traversal_for(in);
-  const SiteList interior = order.interior(out.sites());
-  if (!lattice_.geometry().has_halos()) return launch({out, interior}, hop, overlap.result);
+  const int width = columns_per_pass(in);
+  for (int first = 0; first < in.columns(); first += width) {
+    const int count = std::min(width, in.columns() - first);
+    const auto view = [&](const Field* field) {
+      return field != nullptr ? field->slice(first, count).flat().view() : FieldView{};
+    };
+    Hop<Family> hop{.codecs = {in.precision(), action_.format},
+                    .columns = count * in.layers(),
+                    .family = family,
+                    .out = view(&out),
+                    .in = view(&in),
+                    .x = view(terms.x),
+                    .with = view(overlap.with),
+                    .hop_scale = hop_unit(terms) * terms.on_hop.scale,
+                    .x_scale = terms.on_x.scale * unit_or_one(terms.on_x.clover)};
+    hop.out.streaming = outgrows_cache(in);
+    if (lattice_.geometry().has_halos()) return run_with_halos(hop, out, in, overlap.result);
+    Range range(out, traversal_for(in).interior(out.sites()));
+    range.columns = count;
+    range.first_sum = first;
+    launch(range, hop, overlap.result);
+  }
+}
 
+template <class Family>
+void Stencil::run_with_halos(Hop<Family>& hop, const Field& out, const Field& in,
+                             const DeviceSums* sums) {
+  const Traversal& order = traversal_for(in);
   plan_for(in, Family::face_size)
       .run(
           [&](const HaloView& outgoing) {
             launch({in.flat(), order.boundary(in.sites())},
-                   PackFaces<Family>{in.precision(), family, hop.in, outgoing});
+                   PackFaces<Family>{in.precision(), hop.family, hop.in, outgoing});
           },
-          [&] { launch({out, interior, Part::interior}, hop, overlap.result); },
+          [&] { launch({out, order.interior(out.sites()), Part::interior}, hop, sums); },
           [&](const HaloView& incoming) {
             hop.halo = incoming;
-            launch({out, order.boundary(out.sites()), Part::boundary}, hop, overlap.result);
+            launch({out, order.boundary(out.sites()), Part::boundary}, hop, sums);
           });
 }
 

@@ -18,6 +18,9 @@ struct HopTerms {
   SiteTerm on_x;
 };
 
+template <class Family>
+struct Hop;
+
 /// Runs an action's hop in one pass over the sites of one parity, with its halo exchange. The
 /// layers of a field are hopped on as columns are.
 class Stencil {
@@ -37,6 +40,8 @@ class Stencil {
   template <class Family>
   void run(const Family& family, Field& out, const Field& in, const HopTerms& terms,
            Overlap overlap);
+  template <class Family>
+  void run_with_halos(Hop<Family>& hop, const Field& out, const Field& in, const DeviceSums* sums);
   [[nodiscard]] double hop_unit(const HopTerms& terms) const;
   [[nodiscard]] bool outgrows_cache(const Field& in) const;
   const Traversal& traversal_for(const Field& in);

@@ -16,12 +16,13 @@ Work plan_work(const Range& range, const DeviceSums* sums, Combine combine) {
             .backward = layout.next_pass_is_backward()};
   work.groups_per_parity = layout.groups(work.list.sites);
   if (sums != nullptr) {
-    work.reduction = {.partials = sums->partials(range.layers),
-                      .results = sums->data(),
-                      .values = range.columns * sums->per_column(),
-                      .groups = work.groups_per_parity * work.parities * work.layers,
-                      .combine = combine,
-                      .continues = range.part == Part::boundary};
+    work.reduction = {
+        .partials = sums->partials(range.layers),
+        .results = sums->data() + std::ptrdiff_t{range.first_sum} * sums->per_column(),
+        .values = range.columns * sums->per_column(),
+        .groups = work.groups_per_parity * work.parities * work.layers,
+        .combine = combine,
+        .continues = range.part == Part::boundary};
   }
   return work;
 }

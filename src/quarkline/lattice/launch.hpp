@@ -31,6 +31,7 @@ struct Range {
   int layers;                    ///< A sum runs over all layers of a column.
   std::optional<SiteList> list;  ///< By default all sites, in storage order.
   Part part = Part::whole;
+  int first_sum = 0;  ///< The column of the sums that the first column here belongs to.
 };
 
 inline FormatChoice format_of(const Field& field) {
