@@ -12,6 +12,10 @@ endforeach()
 add_subdirectory(src/cli)
 include(cmake/install.cmake)
 
+if(QUARKLINE_MILC)
+  add_subdirectory(src/milc)
+endif()
+
 if(QUARKLINE_PYTHON)
   add_subdirectory(python)
 endif()
