@@ -46,9 +46,10 @@ TEST_F(Commands, BenchChecksAndTimesACaseOfEachKind) {
   const json names = result_of("bench --list").at("cases");
   EXPECT_THAT(names, testing::Contains(json{{"name", "hop/hisq/f16/32x12"}, {"unit", "us"}}));
   for (const std::string name :
-       {"hop/hisq/f16/32x12", "halo/wilson/f32/32", "propagator/clover/24x48",
-        "schur/mobius/f16/24", "twist/clover-doublet/f32/32", "cpu/hop/mobius/f32/16",
-        "gauge/heatbath/f64/32", "gauge/flow-step/f64/32", "cpu/iteration/hisq-cg/16"}) {
+       {"hop/hisq/f16/32x12", "halo/wilson/f32/32", "force/gauge/f64/32", "force/hisq/f64/32",
+        "propagator/clover/24x48", "schur/mobius/f16/24", "twist/clover-doublet/f32/32",
+        "cpu/hop/mobius/f32/16", "gauge/heatbath/f64/32", "gauge/flow-step/f64/32",
+        "cpu/iteration/hisq-cg/16"}) {
     const json result = result_of("bench --dims 4,4,4,4 --sweeps 5 " + name);
     EXPECT_TRUE(result.contains("commit") && result.contains("device"));
     EXPECT_GT(result.at("bandwidth_gb_s"), 0);

@@ -3,6 +3,7 @@
 #include "quarkline/check/bench_contractions.hpp"
 #include "quarkline/check/bench_deflation.hpp"
 #include "quarkline/check/bench_files.hpp"
+#include "quarkline/check/bench_forces.hpp"
 #include "quarkline/check/bench_schur.hpp"
 #include "quarkline/check/timing.hpp"
 #include "quarkline/check/verify_comparison.hpp"
@@ -207,6 +208,10 @@ BenchResult time_task(const BenchCase& c, const GaugeField& links) {
       return time_contractions(operator_for(c, links));
     case BenchTask::hisq_links:
       return time_hisq_links(links);
+    case BenchTask::hisq_force:
+      return time_hisq_force(links);
+    case BenchTask::gauge_force:
+      return time_gauge_force(links);
     case BenchTask::flow_step:
       return time_flow_step(links);
     case BenchTask::heatbath:

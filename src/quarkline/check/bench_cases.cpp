@@ -54,6 +54,8 @@ std::vector<BenchCase> all_cases() {
       {"gauge/flow-step/f64/32",     flow_step,       wilson, f64, cube(32), 1,  ms, 2.2,   4.48},
       {"gauge/heatbath/f64/32",      heatbath,        wilson, f64, cube(32), 1,  ms, 1.7,   3.49},
       {"gauge/plaquette/f64/32",     plaquette,       wilson, f64, cube(32), 1,  ms, 0.17,  0.267},
+      {"force/gauge/f64/32",         gauge_force,     wilson, f64, cube(32), 1,  ms},
+      {"force/hisq/f64/32",          hisq_force,      hisq,   f64, cube(32), 1,  ms},
       {"multishift/hisq/32",         multi_shift,     hisq,   f64, cube(32), 1,  s,  1.1,   1.77},
       {"deflation/hisq/24x48",       deflation,       hisq,   f64, long_24,  1,  ratio},
       {"cpu/hop/wilson/f32/32",      hop,             wilson, f32, cube(32), 1,  flop_per_byte, 1.6,  0.78},

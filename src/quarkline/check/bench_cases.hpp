@@ -20,6 +20,8 @@ enum class BenchTask : std::uint8_t {
   propagator,
   contractions,  ///< The source, all mesons and the nucleon, over the time of their solve.
   hisq_links,
+  hisq_force,
+  gauge_force,
   flow_step,
   heatbath,
   plaquette,
