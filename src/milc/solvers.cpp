@@ -157,6 +157,7 @@ void qudaMultishiftInvert(int precision, int /*solver_precision*/, int count, co
                        fermilab_targets[i]};
     };
     std::vector<Shift> shifts;
+    shifts.reserve(count);
     for (int i = 0; i < count; ++i) shifts.emplace_back(offsets[i], tolerance_for(targets_of(i)));
     std::vector<Solution> solutions =
         solve_shifted(op, b, shifts, {.max_iterations = args.max_iter});
