@@ -147,7 +147,7 @@ BenchResult time_propagator(const BenchCase& c, const GaugeField& links) {
   });
 }
 
-/// Counts are in matrices for each site.
+/// Counts are in whole matrices for each site. Of their 18 numbers, an SU(3) link is read as 12.
 BenchResult time_gauge_work(const GaugeField& links, bool correct, double products, double moved,
                             const std::function<void()>& work) {
   if (!correct) return {};
@@ -172,7 +172,8 @@ BenchResult time_flow_step(const GaugeField& links) {
   GradientFlow flowing(links, {.step = 0.01});
   flowing.step();
   const bool smooths = plaquette(flowing.links()).mean() > plaquette(links).mean();
-  return time_gauge_work(links, smooths, 3 * 4 * 15, 3 * 4 * 2, [&] { flowing.step(); });
+  return time_gauge_work(links, smooths, 3 * 4 * 15, 4 * (3 * 24 + 4 * 8) / 18.0,
+                         [&] { flowing.step(); });
 }
 
 BenchResult time_heatbath(const GaugeField& start) {
@@ -183,7 +184,8 @@ BenchResult time_heatbath(const GaugeField& start) {
     ++options.first_sweep;
   };
   sweep();
-  return time_gauge_work(links, is_near_equilibrium(links), 4 * 12, 4 * (7 + 2), sweep);
+  return time_gauge_work(links, is_near_equilibrium(links), 4 * 12, 4 * (8 * 12 + 18) / 18.0,
+                         sweep);
 }
 
 BenchResult time_task(const BenchCase& c, const GaugeField& links) {

@@ -45,7 +45,7 @@ QL_INLINE Su2<double> draw_su2(RandomStream& random, double alpha) {
 }
 
 /// Cabibbo and Marinari's update of the links in one direction, through three SU(2) subgroups.
-struct UpdateLinks : InBricks<168, BrickShape{.sites = 64, .slab = 16}> {
+struct UpdateLinks : InBricks<168, BrickShape{.cluster = 4, .slab = 16}> {
   Su3Links links;
   int mu;
   bool overrelax;

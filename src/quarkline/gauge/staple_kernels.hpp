@@ -15,7 +15,7 @@ struct StapleRecipe {
 };
 
 /// One level of APE, HYP or fat-link smearing, with a recipe for each column that it writes.
-struct SumStaples : InBricks<> {
+struct SumStaples : InBricks<168, BrickShape{.sites = 64, .columns = 3}> {
   FieldView links;
   AnyLinks sides;
   AnyLinks middles;

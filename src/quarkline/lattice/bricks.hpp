@@ -5,19 +5,16 @@
 
 // How a GPU runs kernels that follow paths. These read each link many times, from sites of both
 // parities, and are bound by the caches. So the sites of a block form a small four-dimensional
-// brick, the blocks of a cluster form a larger one, and those sweep a slab of z-planes in t.
+// brick, consecutive blocks form a larger one, and those sweep a slab of z-planes in t.
 
 namespace quarkline {
 
 struct BrickShape {
   int sites = 128;  ///< Of a block; a multiple of 32.
-  int columns = 1;  ///< Of a block.
-  /// Blocks that run side by side. They share one half of an H100's second-level cache, and the
-  /// path between the halves is slow.
-  int cluster = 1;
+  int columns = 1;  ///< The most in a block.
+  int cluster = 1;  ///< Consecutive blocks that are to run side by side.
   int slab = 8;
-  int row = 16;
-  bool rows_first = true;
+  int slices = 4;  ///< The most time slices that are swept together: 1 or 4.
 };
 
 /// The base of double-precision kernels that run in bricks, on all sites of one or both parities.

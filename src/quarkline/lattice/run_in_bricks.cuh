@@ -32,23 +32,19 @@ __global__ void __maxnreg__(registers_of<Variant>)
   }
 }
 
-template <class Variant, class Kernel>
-void run_in_bricks(const Queue& queue, const Work& work, const Kernel& kernel,
-                   const BrickShape& shape) {
+template <Target, class Variant, class Kernel>
+  requires requires { Variant::bricks; }
+void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
+  constexpr BrickShape shape = Variant::bricks;
   const auto blocks = [](int items, int per_block) { return (items + per_block - 1) / per_block; };
-  const int columns = std::min(shape.columns, work.columns);
-  const int column_blocks = blocks(work.columns, columns);
+  int columns = shape.columns;
+  while (work.columns % columns != 0) --columns;
+  const int column_blocks = work.columns / columns;
   const int bricks = blocks(work.groups_per_parity * work.parities, shape.sites / cuda::warp_size);
   const int grid = blocks(bricks * column_blocks, shape.cluster) * shape.cluster;
   cuda::launch_clusters<run_brick<Variant, Kernel>>(
       queue, grid, dim3(shape.sites, columns), shape.cluster, work, kernel, BrickOrder(work, shape),
       divisor(column_blocks), unsigned(column_blocks));
-}
-
-template <Target, class Variant, class Kernel>
-  requires requires { Variant::bricks; }
-void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
-  run_in_bricks<Variant>(queue, work, kernel, Variant::bricks);
 }
 
 }  // namespace quarkline
