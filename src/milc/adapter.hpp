@@ -27,7 +27,7 @@ struct Adapter {
 
   Lattice lattice;
   HostArrays host;
-  std::optional<QuarkLinks> quark_links;
+  QuarkLinks quark_links;
   std::optional<Field> momenta;
   double force_filter = HisqForceOptions{}.filter;
 };

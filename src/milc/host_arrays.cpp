@@ -8,7 +8,6 @@ namespace quarkline::milc {
 namespace {
 
 using Value = std::complex<double>;
-constexpr int reals_of_links = 18 * dimensions;
 constexpr int reals_of_vector = 6;
 /// A momentum is its entries 01, 02 and 12, the imaginary parts of its diagonal, and padding.
 constexpr int reals_of_momentum = 10;

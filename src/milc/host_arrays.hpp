@@ -6,6 +6,8 @@
 
 namespace quarkline::milc {
 
+inline constexpr int reals_of_links = 18 * dimensions;
+
 /// One record of reals for each site, in MILC's order.
 struct HostArray {
   HostArray(int milc_precision, const void* first, std::size_t site_bytes = 0);
@@ -22,6 +24,8 @@ enum class Signs : std::uint8_t { none, staggered, staggered_and_antiperiodic };
 class HostArrays {
  public:
   explicit HostArrays(const Lattice& lattice);
+
+  [[nodiscard]] const Lattice& lattice() const { return lattice_; }
 
   [[nodiscard]] GaugeField read_links(const HostArray& from, Signs signs = Signs::none);
   void write_links(const HostArray& to, const Field& links, Signs signs = Signs::none);

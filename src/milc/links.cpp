@@ -9,7 +9,7 @@ using namespace quarkline::milc;
 void qudaLoadKSLink(int precision, QudaFatLinkArgs_t /*args*/, const double weights[6],
                     const void* links, void* fat, void* three_hops) {
   serve([&](Adapter& adapter) {
-    adapter.quark_links.reset();
+    adapter.quark_links = {};
     Border border(adapter.lattice);
     const ImprovedLinks improved =
         improve(border, border.extend(adapter.host.read_links({precision, links})),
@@ -22,7 +22,7 @@ void qudaLoadKSLink(int precision, QudaFatLinkArgs_t /*args*/, const double weig
 void qudaLoadUnitarizedLink(int precision, QudaFatLinkArgs_t /*args*/, const double weights[6],
                             const void* links, void* fat, void* projected) {
   serve([&](Adapter& adapter) {
-    adapter.quark_links.reset();
+    adapter.quark_links = {};
     Border border(adapter.lattice);
     const Field thin = border.extend(adapter.host.read_links({precision, links}));
     GaugeField v(border.crop(fatten(border, thin, fattening_from(weights))));
@@ -35,7 +35,7 @@ void qudaLoadUnitarizedLink(int precision, QudaFatLinkArgs_t /*args*/, const dou
 void qudaUnitarizeSU3Phased(int precision, double tolerance, const QudaMILCSiteArg_t* sites,
                             int phased) {
   serve([&](Adapter& adapter) {
-    adapter.quark_links.reset();
+    adapter.quark_links = {};
     GaugeField links = adapter.read_site_links(precision, sites, phased);
     if (const double distance = distance_from_su3(links); distance > tolerance) {
       throw InputError(fmt::format("a link is {:.2g} from SU(3), but the tolerance is {:.2g}",

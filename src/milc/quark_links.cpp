@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "quarkline/dirac/stencil.hpp"
 #include "quarkline/gauge/fat_links.hpp"
@@ -27,7 +28,8 @@ std::optional<double> round_to_unitary(GaugeField& links, double rounding) {
   return size;
 }
 
-Dirac massless_operator(HostArrays& host, int precision, const void* fat, const void* three_hops) {
+Dirac massless_operator(HostArrays& host, const HopArrays& arrays) {
+  const auto [precision, fat, three_hops] = arrays;
   // Packing puts the staggered signs back in. All boundary phases stay in the links.
   const LinkFactors periodic{{1.0, 1.0, 1.0, 1.0}};
   const GaugeField one = host.read_links({precision, fat}, Signs::staggered);
@@ -43,17 +45,42 @@ Dirac massless_operator(HostArrays& host, int precision, const void* fat, const 
   return Dirac(std::make_shared<Stencil>(one.lattice(), std::move(action)));
 }
 
+/// One for each time slice's worth of an array, so that threads can share the work.
+std::vector<std::size_t> hashes_of(const HopArrays& arrays, const Coordinates& extents) {
+  const int parts = extents[time_direction];
+  const std::size_t bytes =
+      volume(extents) / parts * reals_of_links *
+      (HostArray(arrays.precision, arrays.fat).single ? sizeof(float) : sizeof(double));
+  std::vector<std::size_t> hashes(arrays.three_hops == nullptr ? parts : 2 * parts);
+#pragma omp parallel for
+  for (std::size_t n = 0; n < hashes.size(); ++n) {
+    const auto* array = static_cast<const char*>(n / parts == 0 ? arrays.fat : arrays.three_hops);
+    hashes[n] = std::hash<std::string_view>{}({array + n % parts * bytes, bytes});
+  }
+  return hashes;
+}
+
 }  // namespace
 
-QuarkLinks::QuarkLinks(HostArrays& host, int precision, const void* fat, const void* three_hops)
-    : origin_{fat, three_hops}, latest_(massless_operator(host, precision, fat, three_hops)) {}
-
-const Dirac& QuarkLinks::with_mass(double mass) {
+const Dirac& QuarkLinks::dirac(HostArrays& host, const HopArrays& arrays, bool maybe_changed,
+                               double mass) {
   if (!std::isfinite(mass)) throw InputError("the mass is not finite");
-  DiracData action = latest_.stencil().action();
+  const Lattice& lattice = host.lattice();
+  if (maybe_changed || !latest_.dirac || arrays != latest_.arrays) {
+    const auto hashes = hashes_of(arrays, lattice.geometry().local_extents());
+    std::array differs{hashes == latest_.hashes ? 0.0 : 1.0, hashes == earlier_.hashes ? 0.0 : 1.0};
+    lattice.context().communicator().maximum(differs);
+    if (differs[0] != 0) std::swap(latest_, earlier_);
+    if (differs[0] != 0 && differs[1] != 0) {
+      latest_ = {.hashes = hashes};
+      latest_.dirac = massless_operator(host, arrays);
+    }
+    latest_.arrays = arrays;
+  }
+  DiracData action = latest_.dirac->stencil().action();
   if (std::exchange(action.diagonal, 2 * mass) != 2 * mass)
-    latest_ = Dirac(std::make_shared<Stencil>(latest_.lattice(), std::move(action)));
-  return latest_;
+    latest_.dirac = Dirac(std::make_shared<Stencil>(lattice, std::move(action)));
+  return *latest_.dirac;
 }
 
 }  // namespace quarkline::milc

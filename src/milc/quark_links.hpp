@@ -1,25 +1,37 @@
 #pragma once
 
+#include <optional>
+
 #include "milc/host_arrays.hpp"
 #include "quarkline/dirac/dirac.hpp"
-#include "quarkline/dirac/dirac_data.hpp"
 
 namespace quarkline::milc {
 
-/// A copy of MILC's one-hop and three-hop links, packed once for all masses.
+/// MILC's one-hop and three-hop links. The latter may be null.
+struct HopArrays {
+  int precision = 0;
+  const void* fat = nullptr;
+  const void* three_hops = nullptr;
+
+  bool operator==(const HopArrays&) const = default;
+};
+
+/// Packed copies of the last two sets of such links. MILC goes back and forth between those with
+/// and without a Naik epsilon, and each time says that they have changed; their hashes tell if they
+/// have.
 class QuarkLinks {
  public:
-  /// `three_hops` may be null.
-  QuarkLinks(HostArrays& host, int precision, const void* fat, const void* three_hops);
-
-  [[nodiscard]] bool came_from(const void* fat, const void* three_hops) const {
-    return origin_ == std::array{fat, three_hops};
-  }
-  [[nodiscard]] const Dirac& with_mass(double mass);
+  [[nodiscard]] const Dirac& dirac(HostArrays& host, const HopArrays& arrays, bool maybe_changed,
+                                   double mass);
 
  private:
-  std::array<const void*, 2> origin_;
-  Dirac latest_;
+  struct Packed {
+    HopArrays arrays;
+    std::vector<std::size_t> hashes;
+    std::optional<Dirac> dirac;
+  };
+  Packed latest_;
+  Packed earlier_;
 };
 
 }  // namespace quarkline::milc

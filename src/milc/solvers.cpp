@@ -11,10 +11,7 @@ namespace {
 
 const Dirac& operator_for(Adapter& adapter, int precision, const void* fat, const void* three_hops,
                           int signal, double mass) {
-  std::optional<QuarkLinks>& links = adapter.quark_links;
-  if (signal == -1 || !links || !links->came_from(fat, three_hops))
-    links.emplace(adapter.host, precision, fat, three_hops);
-  return links->with_mass(mass);
+  return adapter.quark_links.dirac(adapter.host, {precision, fat, three_hops}, signal == -1, mass);
 }
 
 Sites parity_of(const QudaInvertArgs_t& args) {

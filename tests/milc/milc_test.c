@@ -143,10 +143,12 @@ static void test_dslash(void) {
   static Quark source, part, result, found, expected;
   fill_with_noise(source);
   own_part(part, source, sizeof(Vector));
-  /* The second time, the links have changed in place, and are no longer unitary. */
-  for (int changed = 0; changed < 2; ++changed) {
-    int signal = -changed;
-    three_hops[0][0].e[0][0] += changed;
+  /* Then a link changes in place on one rank, so that it is not unitary, and changes back. */
+  const Matrix kept = three_hops[0][0];
+  for (int round = 0; round < 3; ++round) {
+    int signal = round == 0 ? 0 : -1;
+    three_hops[0][0] = kept;
+    three_hops[0][0].e[0][0] += round == 1 && rank == 0;
     for (int odd = 0; odd < 2; ++odd)
       qudaDslash(2, 2, (QudaInvertArgs_t){.evenodd = odd}, fat, three_hops, part, result, &signal);
     gather(found, result, sizeof(Vector));

@@ -14,8 +14,8 @@ namespace {
 /// the innermost link is the same smearing with G at its core. Each side of a staple then sits
 /// between a level of that smearing and one of the smearing of U.
 void undo_fattening(Field& derivative, const Field& u, const Field& g, const Fattening& c) {
-  NestedStaples of_g(u.lattice(), 1);
-  NestedStaples of_u(u.lattice(), 1);
+  const NestedStaples of_g(u.lattice(), 1);
+  const NestedStaples of_u(u.lattice(), 1);
   const Field core = Field::uninitialised(u.lattice(), u.shape().with_columns(1));
   for (int mu = 0; mu < dimensions; ++mu) {
     of_g.compute(u, g, c, mu);

@@ -33,7 +33,7 @@ Field sum_nested_staples(const Field& u, const Fattening& c) {
   const Device& device = u.context().device();
   const bool roomy = static_cast<double>(device.free_bytes()) > 16 * field_bytes;
   const int together = device.backend() == Backend::cuda && roomy ? dimensions : 1;
-  NestedStaples levels(u.lattice(), together);
+  const NestedStaples levels(u.lattice(), together);
   for (int lowest = 0; lowest < dimensions; lowest += together) {
     levels.compute(u, u, c, lowest);
     levels.finish(fat.slice(lowest, together), u, u, c, lowest);
@@ -47,7 +47,8 @@ NestedStaples::NestedStaples(const Lattice& lattice, int count)
     : inner(Field::uninitialised(lattice, GaugeField::links.with_columns(3 * count))),
       middle(Field::uninitialised(lattice, inner.shape())) {}
 
-void NestedStaples::compute(const Field& sides, const Field& core, const Fattening& c, int lowest) {
+void NestedStaples::compute(const Field& sides, const Field& core, const Fattening& c,
+                            int lowest) const {
   if (c.c5 != 0 && c.c7 == 0) throw InputError("fat links with 5-link staples need 7-link ones");
   const double ratio = c.c5 == 0 ? 0 : c.c5 / c.c7;
   SumStaples first{{}, core.view(), {sides.view()}, {core.view()}, inner.view(), ratio, 1};

@@ -28,7 +28,7 @@ class NestedStaples {
   NestedStaples(const Lattice& lattice, int count);
 
   /// Fills both levels for the directions from `lowest` on, with `core` for the innermost U.
-  void compute(const Field& sides, const Field& core, const Fattening& c, int lowest);
+  void compute(const Field& sides, const Field& core, const Fattening& c, int lowest) const;
   /// The last level, after compute() with the same arguments: one column for each direction.
   void finish(const Field& fat, const Field& sides, const Field& core, const Fattening& c,
               int lowest) const;
@@ -38,8 +38,8 @@ class NestedStaples {
   Field middle;  ///< and nu here, for what S_nu acts on.
 };
 
-Field fatten(Border& border, const Field& links, Fattening c);
+Field fatten(Border& border, const Field& u, Fattening c);
 /// The fat and the three-hop links, on the rank's own sites.
-ImprovedLinks improve(Border& border, const Field& links, const Fattening& c);
+ImprovedLinks improve(Border& border, const Field& u, const Fattening& c);
 
 }  // namespace quarkline
