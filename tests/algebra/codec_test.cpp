@@ -10,7 +10,8 @@ template <class Codec>
 M round_trip(const M& link, const Z& boundary_phase, bool on_boundary) {
   const Z twist = (1 / fixed_point_one) * (boundary_phase * boundary_phase * boundary_phase);
   const auto words = Codec::encode(link, on_boundary);
-  return (1 / fixed_point_one) * Codec::template decode<double>(words, {twist.re, twist.im});
+  return (1 / fixed_point_one) *
+         Codec::template decode<double>(words, {twist.re, twist.im, 1 / fixed_point_one});
 }
 
 template <int Bits, int Size, bool HasFlag>
