@@ -139,6 +139,9 @@ TEST(Forces, RefuseBadInput) {
   EXPECT_THROW(move_links(links, links.slice(0), 1), InputError);
   EXPECT_THAT([] { one_loop_weights(0, 4); }, refuses_naming("u0"));
   EXPECT_THAT([&] { HisqForce(links, {.boundary = open_in_time}); }, refuses_naming("open"));
+  const Field x(links.lattice(), {.kind = FieldKind::colour_vector, .sites = Sites::even});
+  EXPECT_THAT([&] { HisqForce(links).add_normal(1, x, wilson(links, {}), 0); },
+              refuses_naming("HISQ operator"));
   axpby(2, links, 0, links);
   EXPECT_THAT([&] { gauge_force(links, {.beta = 6}); }, refuses_naming("SU(3)"));
 }

@@ -38,6 +38,8 @@ void HisqForce::add_normal(double weight, const Field& x, const Dirac& dirac, do
                            Caller caller) {
   const FieldShape shape{FieldKind::colour_vector, Precision::f64, Sites::even, x.columns()};
   require_shape(x, links_.lattice(), shape, caller);
+  if (!dirac.is_staggered() || dirac.lattice() != links_.lattice())
+    throw InputError(located("a HISQ term needs a HISQ operator on the force's lattice", caller));
   if (!std::isfinite(weight + naik_epsilon))
     throw InputError("the weight and the Naik epsilon of a HISQ term must be finite");
   // The change is 2 weight Re (D x)^+ dD x.
