@@ -36,14 +36,37 @@ TEST(Heatbath, GivesThePublishedPlaquetteAtBetaSix) {
 
 TEST(Heatbath, GivesTheSameLinksOnEveryRankGridAndInAnySteps) {
   GaugeField whole = random_gauge(Lattice(alone(), extents), 1);
-  heatbath(whole, {.sweeps = 3, .overrelaxations = 1});
+  heatbath(whole, {.sweeps = 3, .overrelaxations = 1, .first_sweep = 1});
   for (const Directions& partition : {Directions{}, Directions{true, true, true, true}}) {
     GaugeField links = random_gauge(Lattice(test_context({.partition = partition}), extents), 1);
-    heatbath(links, {.sweeps = 1, .overrelaxations = 1});
-    heatbath(links, {.sweeps = 2, .overrelaxations = 1, .first_sweep = 1});
+    heatbath(links, {.sweeps = 1, .overrelaxations = 1, .first_sweep = 1});
+    heatbath(links, {.sweeps = 2, .overrelaxations = 1, .first_sweep = 2});
     EXPECT_TRUE(links.download() == box_of(whole, links.lattice().geometry()));
     EXPECT_NEAR(plaquette(links).temporal, plaquette(whole).temporal, 1e-15);
   }
+}
+
+TEST(Heatbath, GivesTheSameLinksOnEveryRankGridWhenCalledInALoop) {
+  const auto after_two_calls = [](const Context& context) {
+    GaugeField links(Lattice(context, {4, 4, 4, 4}));
+    for (int call = 0; call < 2; ++call) heatbath(links, {.overrelaxations = 0});
+    return links;
+  };
+  const GaugeField links = after_two_calls(test_context());
+  EXPECT_TRUE(links.download() == box_of(after_two_calls(alone()), links.lattice().geometry()));
+}
+
+TEST(Heatbath, FollowsTheStrongCouplingSeriesWhenCalledInALoop) {
+  // With the same numbers in each call, the mean would keep the scatter of one field, 6e-3.
+  constexpr int calls = 400;
+  GaugeField links(Lattice(alone(), {4, 4, 4, 4}));
+  heatbath(links, {.beta = 1, .sweeps = 5, .overrelaxations = 0, .seed = 2});
+  double sum = 0;
+  for (int call = 0; call < calls; ++call) {
+    heatbath(links, {.beta = 1, .overrelaxations = 0, .seed = 2});
+    sum += plaquette(links).mean();
+  }
+  EXPECT_NEAR(sum / calls, 1.0 / 18 + 1.0 / 216, 1.2e-3);
 }
 
 TEST(Heatbath, RefusesABadCoupling) {

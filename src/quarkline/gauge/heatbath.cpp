@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
 #include "quarkline/gauge/heatbath_kernel.hpp"
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/border.hpp"
@@ -17,6 +19,19 @@ void check(const HeatbathOptions& options) {
   if (options.sweeps < 0 || options.overrelaxations < 0 || options.first_sweep < 0) {
     throw InputError("the numbers of sweeps and overrelaxations cannot be negative");
   }
+}
+
+/// Calls in a loop all start at sweep 0, and the same random numbers in each would bias the chain.
+/// So the links vary the seed, through maxima, which no rank grid changes. Unit links leave it.
+std::uint64_t seed_for(const GaugeField& links, const HeatbathOptions& options) {
+  if (options.first_sweep > 0) return options.seed;
+  constexpr std::uint64_t odd_multiplier = 0x9e3779b97f4a7c15;
+  std::uint64_t mark = 0;
+  for (const double largest : largest_entry(links)) {
+    mark += std::bit_cast<std::uint64_t>(largest) - std::bit_cast<std::uint64_t>(1.0);
+    mark *= odd_multiplier;
+  }
+  return options.seed + mark;
 }
 
 void update_all_links(Border& border, const Field& links, UpdateLinks update) {
@@ -36,7 +51,7 @@ void heatbath(GaugeField& links, const HeatbathOptions& options) {
   const Context& context = links.context();
   Border border(links.lattice());
   const Field u = border.extend(links);
-  UpdateLinks update{.links = {u.view()}, .beta = options.beta, .seed = options.seed};
+  UpdateLinks update{.links = {u.view()}, .beta = options.beta, .seed = seed_for(links, options)};
   for (int sweep = 0; sweep < options.sweeps; ++sweep) {
     update.sweep = static_cast<std::uint32_t>(options.first_sweep) + sweep;
     for (int pass = 0; pass <= options.overrelaxations; ++pass) {
