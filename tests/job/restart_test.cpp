@@ -35,6 +35,33 @@ TEST_F(Jobs, NeverMixResults) {
   EXPECT_THAT([&] { run(small_job); }, refuses_naming("cfg.9.npz", "another gauge file"));
 }
 
+TEST_F(Jobs, NoticeAChangeLateInALargeGaugeFile) {
+  write_links("large", 1, {8, 8, 8, 4});
+  const std::string job = replaced(replaced(small_job, "cfg.*", "large"), "wilson", "staggered");
+  run(job);
+  std::string bytes = read("large");
+  write("large", bytes);
+  EXPECT_EQ(run(job).count(JobStatus::skipped), 1);
+  bytes.back() ^= 1;
+  write("large", bytes);
+  EXPECT_THAT([&] { run(job); }, refuses_naming("large.npz", "another gauge file"));
+}
+
+TEST_F(Jobs, TakeOnlyConfigurationsFromAPattern) {
+  for (const char* name : {"cfg.N.checkpoint", "cfg.1.partial", "cfg.9.info", "cfg.9.npz"})
+    write(name, read("cfg.9"));
+  EXPECT_EQ(run(small_job, {.check_only = true}).items.size(), 2);
+  const std::string by_name = replaced(small_job, "cfg.*", "cfg.N.checkpoint");
+  EXPECT_EQ(run(by_name, {.check_only = true}).items.size(), 1);
+}
+
+TEST_F(Jobs, RepeatNoiseOnlyOnRequest) {
+  const std::string twice =
+      small_job + "[sources.a]\nkind = 'noise'\n[sources.b]\nkind = 'noise'\n";
+  EXPECT_THAT([&] { run(twice); }, refuses_naming("sources.b.seed", "sources.a"));
+  EXPECT_EQ(run(twice + "seed = 0", {.check_only = true}).count(JobStatus::pending), 2);
+}
+
 TEST_F(Jobs, StoreNothingThatDidNotConverge) {
   for (const char* limit : {"[solver]", "[gauge_fixing]"}) {
     const JobReport report = run(small_job + limit + "\nmax_iterations = 1");

@@ -24,6 +24,12 @@ fs::path escaped_for_glob(const fs::path& path) {
   return escaped;
 }
 
+/// What lies among gauge files, but is no member of the ensemble. A checkpoint would pass for one.
+bool is_by_product(const fs::path& file) {
+  const fs::path suffix = file.extension();
+  return suffix == ".checkpoint" || suffix == ".partial" || suffix == ".npz" || suffix == ".info";
+}
+
 Names matches_of(const fs::path& job_file, const std::string& pattern) {
   const fs::path literal = beside(job_file, pattern);
   std::error_code ignored;
@@ -32,6 +38,7 @@ Names matches_of(const fs::path& job_file, const std::string& pattern) {
   ::glob(beside(escaped_for_glob(job_file), pattern).c_str(), 0, nullptr, &found);
   Names files(found.gl_pathv, found.gl_pathv + found.gl_pathc);
   ::globfree(&found);
+  std::erase_if(files, is_by_product);
   if (pattern.empty() || files.empty()) {
     throw InputError(fmt::format("{}: no file matches the configurations '{}'", job_file.string(),
                                  pattern.empty() ? "" : literal.string()));

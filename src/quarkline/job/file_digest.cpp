@@ -1,5 +1,6 @@
 #include "quarkline/job/file_digest.hpp"
 
+#include <sys/stat.h>
 #include <zlib.h>
 
 #include <cstring>
@@ -28,13 +29,27 @@ ReadAhead::Share crc_between(const SharedFile& file, std::uint64_t begin, std::u
   return share;
 }
 
-}  // namespace
-
-std::uint32_t crc_of_start(const std::filesystem::path& file) {
+std::uint32_t crc_up_to(const std::filesystem::path& file, std::uint64_t limit) {
   return io::naming_path(file, [&] {
     const SharedFile opened = open_alone(file);
-    return crc_between(opened, 0, std::min(mebibyte, opened.size())).crc;
+    return crc_between(opened, 0, std::min(limit, opened.size())).crc;
   });
+}
+
+}  // namespace
+
+std::uint32_t crc_of_start(const std::filesystem::path& file) { return crc_up_to(file, mebibyte); }
+
+std::uint32_t crc_of_whole(const std::filesystem::path& file) {
+  return crc_up_to(file, UINT64_MAX);
+}
+
+bool changed_since(const std::filesystem::path& file, const std::filesystem::path& other) {
+  struct stat first{};
+  struct stat second{};
+  if (::stat(file.c_str(), &first) != 0 || ::stat(other.c_str(), &second) != 0) return true;
+  // A copy can keep an old time of modification, but not an old time of change.
+  return first.st_ctime >= second.st_mtime;
 }
 
 ReadAhead::ReadAhead(Communicator communicator, std::filesystem::path file)

@@ -65,6 +65,16 @@ void read_noise(const Section& section, const Coordinates& extents, SourcePlan& 
                     dilution.get<bool>("even_odd", false)};
 }
 
+/// Two names suggest independent noise, and a product of traces is biased if it is not.
+void require_own_noise(const Section& section, const SourcePlan& source, const Plan& plan) {
+  if (section.has("seed")) return;
+  for (const auto& [name, other] : plan.sources) {
+    if (other.noise && other.noise->seed == source.noise->seed &&
+        other.noise->time_slice == source.noise->time_slice && other.smearing == source.smearing)
+      section.fail("seed", fmt::format("must be given, or the noise is that of sources.{}", name));
+  }
+}
+
 SourcePlan read_source(const Section& section, const Plan& plan, const Coordinates& extents) {
   const std::string kind =
       section.kind({"smearing"}, {{"point", {"site"}},
@@ -86,6 +96,7 @@ SourcePlan read_source(const Section& section, const Plan& plan, const Coordinat
 
   if (kind == "noise") {
     read_noise(section, extents, source);
+    require_own_noise(section, source, plan);
   } else if (kind == "point") {
     source.make = [origin](const Dirac& dirac) { return point_source(dirac, origin); };
   } else if (kind == "corner-wall") {
@@ -126,7 +137,7 @@ Plan read_plan(const std::filesystem::path& file, const Setting& root, const Coo
   for (const auto& [name, section] : top.named_tables("smearings"))
     plan.smearings[name] = read_smearing(section, plan);
   for (const auto& [name, section] : top.named_tables("sources"))
-    plan.sources[name] = read_source(section, plan, extents);
+    plan.sources.emplace(name, read_source(section, plan, extents));
   plan.gauge_fixing = read_gauge_fixing(top.table("gauge_fixing"), plan);
   for (const auto& [name, section] : top.named_tables("measurements"))
     plan.measurements.push_back(read_measurement(name, section, plan, extents));

@@ -86,7 +86,9 @@ bool ResultFolder::has_result(const fs::path& configuration) const {
                     file.string(), configuration.string()));
   }
   if (gauge.value("start_crc32", json()) != in_hex(crc_of_start(configuration)) ||
-      gauge.value("bytes", json()) != fs::file_size(configuration, error)) {
+      gauge.value("bytes", json()) != fs::file_size(configuration, error) ||
+      (changed_since(configuration, file) &&
+       gauge.value("crc32", json()) != in_hex(crc_of_whole(configuration)))) {
     throw InputError(fmt::format(
         "{} was measured on another gauge file than {} is now. Results are never mixed, so move "
         "it away or give this job another output folder",
