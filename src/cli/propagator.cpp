@@ -130,7 +130,7 @@ class Propagator final : public Command {
     if (!other_masses_.empty()) {
       std::vector<double> masses = other_masses_;
       masses.insert(masses.begin(), *action.mass);
-      add_masses(output, masses, solve_masses(dirac, source, masses, options));
+      add_masses(output, masses, solve_masses(dirac, source, masses, options, Caller{}));
     } else if (dirac.has_fifth_dimension()) {
       const auto [quark, midpoint, report] = solve_domain_walls(dirac, source, options);
       add_report(output, report);

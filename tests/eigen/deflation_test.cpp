@@ -34,6 +34,11 @@ TEST_F(Deflated, StaggeredModesServeEveryMassAndShift) {
     EXPECT_LT(solution.report.iterations(), plain / 2);
   }
 
+  const Dirac light = staggered(links, {.mass = 0.002});
+  const Field everywhere = gaussian_noise(links.lattice(), light.shape(), 1);
+  EXPECT_THAT([&] { (void)solve_masses(light, everywhere, {0.1, 0.2}, {.deflation = &modes}); },
+              refuses_naming("source on even sites"));
+
   const Dirac other = staggered(GaugeField(links.lattice()), {.mass = 0.1});
   EXPECT_THAT([&] { (void)solve(other.schur(), source, {.deflation = &modes}); },
               refuses_naming("other links"));

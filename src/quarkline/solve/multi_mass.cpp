@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "quarkline/solve/eigen/spectrum.hpp"
 #include "quarkline/solve/multi_shift.hpp"
 #include "quarkline/solve/shifted.hpp"
 #include "quarkline/solve/system.hpp"
@@ -22,6 +23,12 @@ std::vector<Solution> solve_masses(const Dirac& dirac, const Field& source,
 
   const bool even =
       std::ranges::count(largest_entry(source.on(Sites::odd)), 0.0) == source.columns();
+  if (!even && options.deflation != nullptr && options.deflation->vectors.sites() == Sites::even) {
+    throw InputError(
+        located("modes on even sites deflate several masses only for a source on even sites; solve "
+                "for one mass at a time",
+                caller));
+  }
   std::vector<Solution> solutions =
       even ? solve_shifted(dirac.schur(), source.on(Sites::even), shifts, options)
            : solve_shifted(normal(dirac), source, shifts, options);
