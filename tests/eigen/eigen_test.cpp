@@ -86,6 +86,40 @@ TEST(Lanczos, FindsEveryCopyOfADegenerateValue) {
   EXPECT_GT(pairs.values[48], 2 * pairs.values[47]);
 }
 
+TEST(Lanczos, ZeroModesNeedNoHighDegree) {
+  const GaugeField unit(Lattice(test_context(), {4, 4, 4, 4}));
+  const LinearOperator op = staggered(unit, {.boundary = {1, 1, 1, 1}}).schur();
+  const Eigenpairs pairs = lanczos(op, {.count = 4});
+  expect_eigenpairs(op, pairs);
+  EXPECT_NEAR(pairs.values.back(), 0, 1e-12);
+  EXPECT_LT(pairs.report.degree, 200);
+}
+
+// -D^2 vanishes on the two boundary slices, where no quark lives.
+TEST(Lanczos, LeavesOutTheSlicesOfOpenBoundaries) {
+  constexpr Coordinates extents{2, 2, 4, 8};
+  constexpr int on_boundaries = 48;
+  constexpr int inside = 144;
+  const auto open = [](const GaugeField& links) {
+    return staggered(links, {.boundary = open_in_time}).schur();
+  };
+  // Unit links exhaust the Krylov space, so that fresh noise comes in.
+  for (const bool rough : {true, false}) {
+    const auto links = [&](const Context& context) {
+      return rough ? rough_links(context, extents) : GaugeField(Lattice(context, extents));
+    };
+    const SchurForm dense = diagonalise_hermitian(as_matrix(open(links(alone()))));
+    const LinearOperator op = open(links(test_context()));
+    for (const int count : {4, inside}) {
+      const Eigenpairs pairs = lanczos(op, {.count = count});
+      expect_eigenpairs(op, pairs);
+      for (int i = 0; i < count; ++i)
+        EXPECT_NEAR(pairs.values[i], dense.value(on_boundaries + i).real(), 1e-12) << i;
+    }
+    EXPECT_THAT([&] { (void)lanczos(op, {.count = inside + 1}); }, refuses_naming("only 144"));
+  }
+}
+
 TEST(Lanczos, ASearchThatFailsSaysWhy) {
   const LinearOperator op = staggered(rough_links(alone(), {2, 2, 4, 8}), {}).schur();
   const Eigenpairs tight = lanczos(op, {.count = 2, .tolerance = 1e-20});

@@ -14,7 +14,8 @@ LinearOperator::Traits traits_of(const Stencil& stencil) {
           .positive = action.family == HopFamily::laplacian,
           .replayable = lattice.context().network().local() && !lattice.geometry().has_halos(),
           .layers = action.layers(),
-          .needs_normal_equations = action.twist != 0 || action.layered};
+          .needs_normal_equations = action.twist != 0 || action.layered,
+          .open_in_time = action.open_time};
 }
 
 void require_parity(Sites sites, const Caller& caller) {

@@ -18,6 +18,8 @@ class LinearOperator {
     int layers = 1;
     /// Its eigenvalues are far from the positive real axis, where BiCGStab is slow or fails.
     bool needs_normal_equations = false;
+    /// The first and last time slices are cut off from the rest, and are no part of its spectrum.
+    bool open_in_time = false;
   };
 
   /// What a new operator implements. Its arguments have been checked.

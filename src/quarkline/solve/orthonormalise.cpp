@@ -7,13 +7,26 @@
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/block_blas.hpp"
 #include "quarkline/lattice/noise.hpp"
+#include "quarkline/lattice/time_slices.hpp"
 #include "quarkline/solve/dense.hpp"
 
 namespace quarkline {
 
+Field basis_noise(const Lattice& lattice, const FieldShape& shape, std::uint64_t seed,
+                  bool open_in_time) {
+  Field noise = gaussian_noise(lattice, shape, seed);
+  if (!open_in_time) return noise;
+  const std::size_t slices = lattice.extents()[time_direction];
+  std::vector<double> inside(shape.columns * slices, 1);
+  for (std::size_t first = 0; first < inside.size(); first += slices)
+    inside[first] = inside[first + slices - 1] = 0;
+  scale_time_slices(noise, inside);
+  return noise;
+}
+
 // Each pass is block Gram-Schmidt against the known columns, and then W = W U S^(-1/2) for the Gram
 // matrix W^+ W = U S U^+ (Stathopoulos and Wu, 2002). A pass that changes little is the last.
-DenseMatrix orthonormalise(Field& basis, int count, Caller caller) {
+DenseMatrix orthonormalise(Field& basis, int count, bool open_in_time, Caller caller) {
   constexpr int most_passes = 10;
   if (basis.precision() == Precision::f16)
     throw InputError(located("16 bits are too few for an orthonormal basis", caller));
@@ -47,7 +60,8 @@ DenseMatrix orthonormalise(Field& basis, int count, Caller caller) {
     }
     if (const int lost = static_cast<int>(std::ranges::count(sizes, 0.0)); lost > 0) {
       Field gap = block.slice(0, lost);
-      const Field noise = gaussian_noise(gap.lattice(), gap.shape(), most_passes * known + pass);
+      const Field noise =
+          basis_noise(gap.lattice(), gap.shape(), most_passes * known + pass, open_in_time);
       axpby(1 / norms(noise)[0], noise, 0, gap);
     }
   }

@@ -1,7 +1,6 @@
 #include "quarkline/solve/eigen/krylov_schur.hpp"
 
 #include "quarkline/lattice/block_blas.hpp"
-#include "quarkline/lattice/noise.hpp"
 #include "quarkline/solve/orthonormalise.hpp"
 
 namespace quarkline {
@@ -21,9 +20,9 @@ KrylovSchur::KrylovSchur(const OrderedOperator& a, Field& storage, int locked, i
       block_(block_size),
       h_(storage.columns() - locked, storage.columns() - locked) {
   Field start = storage.slice(locked, block_);
-  assign(start, gaussian_noise(start.lattice(), start.shape(), seed));
+  assign(start, basis_noise(start.lattice(), start.shape(), seed, a_.open_in_time()));
   Field all = storage.slice(0, locked + block_);
-  orthonormalise(all, block_);
+  orthonormalise(all, block_, a_.open_in_time());
 }
 
 void KrylovSchur::extend() {
@@ -32,7 +31,8 @@ void KrylovSchur::extend() {
     a_.op.apply(next, storage_.slice(locked_ + size_, block_));
     Field all = storage_.slice(0, locked_ + size_ + 2 * block_);
     h_.add_block(0, size_,
-                 orthonormalise(all, block_).block(locked_, 0, size_ + 2 * block_, block_));
+                 orthonormalise(all, block_, a_.open_in_time())
+                     .block(locked_, 0, size_ + 2 * block_, block_));
   }
 }
 

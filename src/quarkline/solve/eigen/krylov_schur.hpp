@@ -11,6 +11,7 @@ struct OrderedOperator {
   bool hermitian = false;
   SortKey key;
 
+  [[nodiscard]] bool open_in_time() const { return op.traits().open_in_time; }
   /// Of the operator's projection on a subspace.
   [[nodiscard]] SchurForm schur(const DenseMatrix& projection) const;
 };

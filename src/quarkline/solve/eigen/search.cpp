@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "quarkline/lattice/block_blas.hpp"
-#include "quarkline/lattice/noise.hpp"
 #include "quarkline/solve/batches.hpp"
 #include "quarkline/solve/orthonormalise.hpp"
 
@@ -31,8 +30,10 @@ class Counted : public LinearOperator::Map {
 };
 
 double dimension_of(const LinearOperator& op) {
-  return static_cast<double>(volume(op.lattice().extents())) * components(op.traits().kind) *
-         op.shape().layers / (op.traits().sites == Sites::all ? 1 : 2);
+  Coordinates extents = op.lattice().extents();
+  if (op.traits().open_in_time) extents[time_direction] -= 2;
+  return static_cast<double>(volume(extents)) * components(op.traits().kind) * op.shape().layers /
+         (op.traits().sites == Sites::all ? 1 : 2);
 }
 
 void require_at_least(std::string_view what, int value, double least) {
@@ -73,8 +74,8 @@ EigenSearch::EigenSearch(OrderedOperator a, const EigenOptions& options)
 }
 
 Field EigenSearch::noise() const {
-  return gaussian_noise(basis_.lattice(), basis_.shape().with_columns(options_.block_size),
-                        options_.seed);
+  return basis_noise(basis_.lattice(), basis_.shape().with_columns(options_.block_size),
+                     options_.seed, a_.open_in_time());
 }
 
 double EigenSearch::rounding() const { return basis_.precision() == Precision::f64 ? 1e-16 : 1e-8; }
@@ -157,8 +158,8 @@ bool EigenSearch::run(const OrderedOperator& iterated, const Magnification& magn
 
 void EigenSearch::run() {
   if (is_dense()) {
-    assign(basis_, gaussian_noise(basis_.lattice(), basis_.shape(), options_.seed));
-    orthonormalise(basis_, basis_.columns());
+    assign(basis_, basis_noise(basis_.lattice(), basis_.shape(), options_.seed, a_.open_in_time()));
+    orthonormalise(basis_, basis_.columns(), a_.open_in_time());
     return sort_subspace(basis_.columns());
   }
   static_cast<void>(run(a_, [](std::complex<double> /*value*/) { return 1.0; }));

@@ -62,7 +62,6 @@ class EigenvalueCounter {
     return high;
   }
 
- private:
   [[nodiscard]] double share_below(double angle) const {
     const double n = static_cast<double>(moments_.size()) + 1;
     double share = angle / pi;
@@ -74,6 +73,7 @@ class EigenvalueCounter {
     return share;
   }
 
+ private:
   ChebyshevRecurrence recurrence_;
   DeviceSums sums_;
   double noise_norm2_ = 0;
@@ -90,7 +90,14 @@ std::optional<Window> window_below(double top, const LinearOperator& op, const F
     const double first = counter.angle_of(0.5 / dimension);
     const double last = counter.angle_of(count / dimension);
     // One degenerate value never looks wider than the blur, so a small blur is enough as well.
-    if (last - first > 8 * blur || last > 100 * blur || order == highest_order)
+    const bool resolved = last - first > 8 * blur || last > 100 * blur;
+    // Zero modes meet neither test, but a few values below a wide gap need no resolving.
+    const auto values_below = [&](double angle) {
+      return dimension * counter.share_below(std::min(angle, pi));
+    };
+    const double cluster = values_below(last + 4 * blur);
+    const bool isolated = cluster < count + 32 && values_below(last + 20 * blur) < cluster + 0.5;
+    if (resolved || isolated || order == highest_order)
       return Window{.top = top, .bottom = std::max(first - blur, 0.0), .edge = last + 2 * blur};
   }
 }
