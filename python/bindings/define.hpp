@@ -144,6 +144,7 @@ void bind_observables(nb::module_& module);
 void bind_smoothing(nb::module_& module);
 void bind_operators(nb::module_& module);
 void bind_eigensolvers(nb::module_& module);
+void bind_multigrid(nb::module_& module);
 void bind_solvers(nb::module_& module);
 void bind_forces(nb::module_& module);
 void bind_sources(nb::module_& module);

@@ -46,6 +46,7 @@ NB_MODULE(_core, module) {
   bind_smoothing(module);
   bind_operators(module);
   bind_eigensolvers(module);
+  bind_multigrid(module);
   bind_solvers(module);
   bind_forces(module);
   bind_sources(module);

@@ -9,11 +9,12 @@ namespace {
 
 auto solve_keywords() {
   using O = SolveOptions;
-  return keywords<O>(
-      member("tolerance", &O::tolerance), member("solver", &O::solver),
-      member("max_iterations", &O::max_iterations), member("inner_precision", &O::inner_precision),
-      member("degree", &O::degree), member("basis_size", &O::basis_size),
-      member("preconditioner", &O::preconditioner), member("deflation", &O::deflation));
+  return keywords<O>(member("tolerance", &O::tolerance), member("solver", &O::solver),
+                     member("max_iterations", &O::max_iterations),
+                     member("inner_precision", &O::inner_precision), member("degree", &O::degree),
+                     member("basis_size", &O::basis_size),
+                     member("preconditioner", &O::preconditioner),
+                     member("deflation", &O::deflation), member("multigrid", &O::multigrid));
 }
 
 void warn_unless_converged(const SolveReport& report) {
@@ -74,7 +75,8 @@ void bind_solves_of(nb::module_& module) {
       once("Solves M x = b for every column, and returns the solution and a report.\n\n"
            "The tolerance bounds |b - M x| / |b| in double precision. A solve that fails issues\n"
            "a ConvergenceWarning. degree is the l of BiCGStab(l). basis_size and preconditioner\n"
-           "are for GCR, and deflation takes eigenpairs of cg_operator() for CG."));
+           "are for GCR, and deflation takes eigenpairs of cg_operator() for CG. multigrid takes\n"
+           "a Multigrid, which saves a solve from making its own."));
   define(
       module, "solve_from",
       [](const Operator& op, const Field& source, const Field& guess, const SolveOptions& options) {

@@ -79,7 +79,8 @@ class BenchCommand final : public Command {
     for (double done = 0; BenchCase & c : cases) {
       context.progress("bench", done++ / static_cast<double>(cases.size()));
       c.extents = read.dims.value_or(c.extents);
-      if (c.task != BenchTask::propagator) c.columns = columns_.value_or(c.columns);
+      if (c.task != BenchTask::propagator && c.task != BenchTask::multigrid_propagator)
+        c.columns = columns_.value_or(c.columns);
       if (!benches.contains(c.for_cpu()))
         benches.try_emplace(c.for_cpu(), context_for(c, context), seed_, sweeps_);
       add_case(output, c, benches.at(c.for_cpu()).run(c), !read.dims && !columns_);

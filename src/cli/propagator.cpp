@@ -3,6 +3,7 @@
 #include "cli/action_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
+#include "cli/multigrid_options.hpp"
 #include "cli/output.hpp"
 #include "quarkline/io/eigen_file.hpp"
 #include "quarkline/measure/mesons.hpp"
@@ -93,8 +94,7 @@ class Propagator final : public Command {
                 positive_value("--tolerance", "R", solve_.tolerance,
                                fmt::format("On |b - Mx|/|b| for every column (default: {})",
                                            solve_.tolerance)),
-                one_of("--solver", named(all_solvers), solve_.solver,
-                       "The Krylov solver (default: auto)"),
+                one_of("--solver", named(all_solvers), solve_.solver, "The solver (default: auto)"),
                 positive_value("--max-iterations", "N", solve_.max_iterations,
                                fmt::format("When to give up (default: {})", solve_.max_iterations)),
                 one_of("--precision", auto_or_named(all_precisions), solve_.inner_precision,
@@ -108,11 +108,16 @@ class Propagator final : public Command {
                       "Low modes for CG, saved by eigen --operator even-odd"),
                 value("--other-masses", "M[,M...]", other_masses_,
                       "Staggered: more masses, solved for in the same Krylov space"),
-            }};
+            } +
+            multigrid_.options()};
   }
 
   [[nodiscard]] Output run(const Context& context, const ReadOptions& read) const override {
     const ActionChoice action = completed(action_);
+    if (multigrid_.is_given() && solve_.solver != Solver::automatic &&
+        solve_.solver != Solver::multigrid)
+      throw InputError(
+          fmt::format("multigrid's options do not go with --solver {}", name(solve_.solver)));
     const Dirac dirac = make_dirac(read_gauge(context, file_, read), action);
     context.device().trim();  // The links and the scratch of the set-up are not needed again.
     const Field source = point_source(dirac, site_);
@@ -127,6 +132,9 @@ class Propagator final : public Command {
     output.entry("ranks", dirac.lattice().geometry().ranks());
     add_action(output, action);
     output.entry("source", site_);
+    std::optional<Multigrid> multigrid;
+    if (solve_.solver == Solver::multigrid || multigrid_.is_given())
+      options.multigrid = &multigrid.emplace(multigrid_.set_up(dirac, output));
     if (!other_masses_.empty()) {
       std::vector<double> masses = other_masses_;
       masses.insert(masses.begin(), *action.mass);
@@ -152,6 +160,7 @@ class Propagator final : public Command {
   SolveOptions solve_;
   std::optional<std::filesystem::path> modes_file_;
   std::vector<double> other_masses_;
+  MultigridChoice multigrid_;
 };
 
 }  // namespace

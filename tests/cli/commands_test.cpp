@@ -49,7 +49,7 @@ TEST_F(Commands, BenchChecksAndTimesACaseOfEachKind) {
        {"hop/hisq/f16/32x12", "halo/wilson/f32/32", "force/gauge/f64/32", "force/hisq/f64/32",
         "propagator/clover/24x48", "schur/mobius/f16/24", "twist/clover-doublet/f32/32",
         "cpu/hop/mobius/f32/16", "gauge/heatbath/f64/32", "gauge/flow-step/f64/32",
-        "cpu/iteration/hisq-cg/16"}) {
+        "cpu/iteration/hisq-cg/16", "multigrid/solve/24x48"}) {
     const json result = result_of("bench --dims 4,4,4,4 --sweeps 5 " + name);
     EXPECT_TRUE(result.contains("commit") && result.contains("device"));
     EXPECT_GT(result.at("bandwidth_gb_s"), 0);
@@ -123,6 +123,18 @@ TEST_F(Commands, PropagatorReportsEveryColumn) {
     EXPECT_EQ(result.at("pion").size(), 4);
     EXPECT_EQ(result.at("columns").size(), columns);
   }
+}
+
+TEST_F(Commands, MultigridCanBeOverriddenSavedAndLoaded) {
+  generate_field();
+  const std::string light = "propagator field --action wilson --mass -0.3 ";
+  const json saved = result_of(light + "--multigrid-vectors 16 --save-multigrid vectors");
+  const json loaded = result_of(light + "--load-multigrid vectors --solver multigrid");
+  EXPECT_EQ(loaded.at("solver"), "multigrid");
+  EXPECT_EQ(loaded.at("multigrid_vectors"), 16);
+  EXPECT_EQ(loaded.at("pion"), saved.at("pion"));
+  EXPECT_THAT(run(light + "--multigrid-block 2,2,3,2").err, HasSubstr("extent in z"));
+  EXPECT_EQ(run(light + "--multigrid-levels 2 --solver cg").status, 2);
 }
 
 TEST_F(Commands, DomainWallsGiveTheMidpointAndTheResidualMass) {

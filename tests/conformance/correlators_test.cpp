@@ -18,10 +18,12 @@ using nlohmann::json;
 constexpr double tolerance = 1e-9;
 constexpr double seven_digits = 5e-7;
 
-Field propagator_on(const GaugeField& links, const ActionChoice& choice) {
+Field propagator_on(const GaugeField& links, const ActionChoice& choice,
+                    Solver solver = Solver::automatic) {
   const Dirac dirac = make_dirac(links, choice);
-  auto [quark, report] = solve(dirac, point_source(dirac));
+  auto [quark, report] = solve(dirac, point_source(dirac), {.solver = solver});
   EXPECT_TRUE(report.converged());
+  EXPECT_TRUE(solver == Solver::automatic || report.solver == solver);
   EXPECT_LE(report.true_residual(), SolveOptions{}.tolerance);
   return std::move(quark);
 }
@@ -108,8 +110,8 @@ class Correlators : public testing::Test {
     const ActionChoice choice = choice_of(action, result.at("parameters"));
     const GaugeField links = links_of("correlators", field);
     if (!choice.ls)
-      return expect_each_slice(pion(propagator_on(links, choice)), factor, result.at("pion"),
-                               tolerance);
+      return expect_each_slice(pion(propagator_on(links, choice, solver)), factor,
+                               result.at("pion"), tolerance);
 
     const Dirac dirac = make_dirac(links, choice);
     const auto [quark, midpoint, report] = solve_domain_walls(dirac, point_source(dirac));
@@ -146,6 +148,7 @@ class Correlators : public testing::Test {
 
   std::filesystem::path data;
   Context context = test_context();
+  Solver solver = Solver::automatic;
 };
 
 TEST_F(Correlators, WilsonMatchesGrid) { expect_grids(Action::wilson, 1); }
@@ -159,6 +162,15 @@ TEST_F(Correlators, TwistedMassAndTwistedCloverMatchGrid) {
       expect_grid(field, "twisted_mass" + sign, Action::twisted);
       expect_grid(field, "twisted_clover" + sign, Action::twisted_clover);
     }
+  }
+}
+
+TEST_F(Correlators, MultigridMatchesGrid) {
+  if (context.communicator().size() == 2) GTEST_SKIP() << "one rank and four are enough";
+  solver = Solver::multigrid;
+  for (const std::string& field : fields_for_slow_solves()) {
+    expect_grid(field, "clover", Action::clover);
+    expect_grid(field, "twisted_clover", Action::twisted_clover);
   }
 }
 

@@ -62,6 +62,14 @@ TEST_F(Jobs, RepeatNoiseOnlyOnRequest) {
   EXPECT_EQ(run(twice + "seed = 0", {.check_only = true}).count(JobStatus::pending), 2);
 }
 
+TEST_F(Jobs, UseMultigridForTheQuarksThatItTakes) {
+  const std::string job = small_job + "[solver]\nsolver = 'multigrid'\nmax_iterations = ";
+  // No Krylov solver gets there in so few iterations.
+  EXPECT_EQ(run(job + "4").count(JobStatus::measured), 2);
+  on_first([&] { std::filesystem::remove_all(folder / "out"); });
+  EXPECT_EQ(run(replaced(job, "wilson", "staggered") + "100").count(JobStatus::measured), 2);
+}
+
 TEST_F(Jobs, StoreNothingThatDidNotConverge) {
   for (const char* limit : {"[solver]", "[gauge_fixing]"}) {
     const JobReport report = run(small_job + limit + "\nmax_iterations = 1");

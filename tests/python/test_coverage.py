@@ -31,7 +31,7 @@ WITHOUT_COUNTERPART = {
         require_shape require_alike check_shift completed su3_copy compare verify_tolerance
         VerifyOptions.plant_error BenchCase.for_cpu BenchCase.solves Dirac.stencil is_open
         RealParameter real_parameters gamma5_partner is_within_tolerance
-        Spectrum.require_complete
+        Spectrum.require_complete BenchCase.uses_multigrid
     """,
     "they are NumPy arrays": """
         SpinMatrix CorrelatorArray DenseMatrix transpose components bytes_per_real
@@ -45,7 +45,7 @@ WITHOUT_COUNTERPART = {
         ContextOptions.memory MemoryOptions.limit EnsembleOptions.chain EnsembleOptions.write
         FieldReadOptions.file JobOptions.read FieldShape.with FieldShape.with_columns
         FieldShape.with_layers LinearOperator.traits Context.options EigenReadOptions.file
-        Spectrum.context
+        Spectrum.context MultigridReadOptions.file
     """,
     "another name does it": "axpby_mixed Device.cpu Device.cuda operator",
 }

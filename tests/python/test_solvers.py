@@ -17,6 +17,19 @@ def test_a_solve_meets_its_tolerance(clover):
     assert_allclose([column.true_residual for column in report.columns], residuals, rtol=1e-4)
 
 
+@pytest.mark.ranks
+def test_a_multigrid_set_up_outlives_its_name(links, clover):
+    multigrid = ql.Multigrid(clover, vectors=16, refinements=1)
+    assert multigrid.options.blocks == ql.plan_multigrid(clover.lattice.geometry).blocks
+    assert not multigrid.failure
+    source = ql.gaussian_noise(clover.lattice, seed=1)
+    other = ql.wilson(links, mass=0.1)
+    _, report = ql.solve(other, source, multigrid=multigrid.refreshed(other))
+    assert report.converged and report.solver == "multigrid"
+    inverse = ql.inverse(clover, multigrid=ql.Multigrid(clover, multigrid.vectors()))
+    assert ql.norms(clover(inverse(source)) - source) <= 1e-10 * ql.norms(source)
+
+
 def test_a_failed_solve_warns_and_reports(clover):
     with pytest.warns(ql.ConvergenceWarning, match="iteration-limit"):
         _, report = ql.solve(clover, ql.gaussian_noise(clover.lattice, 1), max_iterations=2)

@@ -4,6 +4,7 @@
 #include "quarkline/check/bench_deflation.hpp"
 #include "quarkline/check/bench_files.hpp"
 #include "quarkline/check/bench_forces.hpp"
+#include "quarkline/check/bench_multigrid.hpp"
 #include "quarkline/check/bench_schur.hpp"
 #include "quarkline/check/timing.hpp"
 #include "quarkline/check/verify_comparison.hpp"
@@ -222,6 +223,10 @@ BenchResult time_task(const BenchCase& c, const GaugeField& links) {
       return time_reading(links, GaugeFormat::ildg, c.precision);
     case BenchTask::read_nersc:
       return time_reading(links, GaugeFormat::nersc, c.precision);
+    case BenchTask::multigrid_set_up:
+    case BenchTask::multigrid_solve:
+    case BenchTask::multigrid_propagator:
+      return time_multigrid(c, links);
     case BenchTask::plaquette:
       break;
   }

@@ -27,6 +27,9 @@ enum class BenchTask : std::uint8_t {
   plaquette,
   read_ildg,
   read_nersc,
+  multigrid_set_up,
+  multigrid_solve,
+  multigrid_propagator,
 };
 
 enum class BenchUnit : std::uint8_t { us, ms, s, ratio, flop_per_byte, of_peak, gb_per_s };
@@ -48,10 +51,14 @@ struct BenchCase {
   std::optional<double> rival;  ///< QUDA's figure on an H100, or Grid's for a CPU case.
 
   [[nodiscard]] bool for_cpu() const { return name.starts_with("cpu/"); }
+  [[nodiscard]] bool uses_multigrid() const {
+    return task == BenchTask::multigrid_set_up || task == BenchTask::multigrid_solve ||
+           task == BenchTask::multigrid_propagator;
+  }
   [[nodiscard]] bool solves() const {
     return task == BenchTask::cg_iteration || task == BenchTask::solve ||
            task == BenchTask::multi_shift || task == BenchTask::deflation ||
-           task == BenchTask::propagator || task == BenchTask::contractions;
+           task == BenchTask::propagator || task == BenchTask::contractions || uses_multigrid();
   }
 };
 

@@ -46,7 +46,8 @@ const Field& Workbench::propagator(const std::string& quark, const std::string& 
 
 Field Workbench::solved(const std::string& quark, const Field& source, const std::string& what,
                         Line line) {
-  auto [field, report] = solve(dirac(quark, line), source, plan_.solver);
+  const Dirac& op = dirac(quark, line);
+  auto [field, report] = solve(op, source, options_for(op));
   for (const ColumnReport& column : report.columns) {
     if (column.status == Status::converged) continue;
     throw Unconverged(fmt::format(
@@ -69,9 +70,22 @@ Field Workbench::smeared(const std::string& smearing, Field field) {
   return gaussian_smear(smeared_links_.at(smearing), field, wanted.gaussian);
 }
 
+SolveOptions Workbench::options_for(const Dirac& op) {
+  SolveOptions options = plan_.solver;
+  if (options.solver != Solver::multigrid) return options;
+  if (suits_multigrid(op)) {
+    multigrid_ = multigrid_ ? multigrid_->for_operator(op) : Multigrid(op);
+    options.multigrid = &*multigrid_;
+  } else {
+    options.solver = Solver::automatic;
+  }
+  return options;
+}
+
 const Dirac& Workbench::dirac(const std::string& quark, Line line) {
   const std::pair key(quark, line);
   if (!dirac_ || dirac_->first != key) {
+    if (dirac_ && dirac_->first.first != quark) multigrid_.reset();
     dirac_.reset();
     const ActionChoice& choice = plan_.quarks.at(quark);
     dirac_.emplace(key,

@@ -2,6 +2,7 @@
 
 #include "quarkline/job/plan.hpp"
 #include "quarkline/job/result_folder.hpp"
+#include "quarkline/solve/multigrid/multigrid.hpp"
 
 namespace quarkline::job {
 
@@ -34,6 +35,7 @@ class Workbench {
 
  private:
   const Dirac& dirac(const std::string& quark, Line line = Line::forward);
+  SolveOptions options_for(const Dirac& op);
 
   const Plan& plan_;
   GaugeField links_;
@@ -42,6 +44,7 @@ class Workbench {
   int part_ = 0;
   /// Only the latest is kept, since an operator is large and quick to build.
   std::optional<std::pair<std::pair<std::string, Line>, Dirac>> dirac_;
+  std::optional<Multigrid> multigrid_;  ///< For both lines of that quark.
   std::map<std::string, GaugeField> smeared_links_;
   /// By source, and then by quark and sink smearing.
   std::map<std::string, std::map<std::pair<std::string, std::string>, Field>> propagators_;

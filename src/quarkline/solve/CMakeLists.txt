@@ -6,7 +6,11 @@ quarkline_layer(solve
           multi_shift_cg.cpp orthonormalise.cpp reliable.cpp report.cpp shifted.cpp solve.cpp system.cpp
           eigen/chebyshev.cpp eigen/eigen.cpp eigen/krylov_schur.cpp eigen/search.cpp
           eigen/window.cpp domain_walls.cpp
-  KERNELS compile_bicgstab_l.hpp compile_kernels.hpp
+          multigrid/blocking.cpp multigrid/coarse_gcr.cpp multigrid/coarse_grid.cpp
+          multigrid/coarse_operator.cpp multigrid/cycle.cpp multigrid/galerkin.cpp
+          multigrid/multigrid.cpp multigrid/on_demand.cpp multigrid/plan.cpp multigrid/smoother.cpp
+          multigrid/transfer.cpp
+  KERNELS compile_bicgstab_l.hpp compile_kernels.hpp compile_multigrid.hpp
   USES dirac
   LIBRARIES Eigen3::Eigen)
 # Eigen is slow to compile, and so is kept from the rest.

@@ -6,17 +6,13 @@
 #include <cmath>
 
 #include "quarkline/solve/far_slices.hpp"
+#include "quarkline/solve/multigrid/on_demand.hpp"
 
 namespace quarkline {
 namespace {
 
 /// Squares of numbers outside this range leave no room in a double.
 constexpr double largest_source = 1e100;
-
-void require_range(std::string_view what, int value, int most) {
-  if (value < 1 || value > most)
-    throw InputError(fmt::format("{} must be from 1 to {}, but is {}", what, most, value));
-}
 
 void require_solver(const SolveOptions& options, Solver solver, std::string_view what) {
   if (options.solver == Solver::automatic || options.solver == solver) return;
@@ -27,7 +23,7 @@ void require_solver(const SolveOptions& options, Solver solver, std::string_view
 /// For each column, in double precision and on a second try.
 double work_fields(const SolveOptions& options) {
   constexpr int common = 13;
-  if (options.solver == Solver::gcr || options.preconditioner)
+  if (options.solver == Solver::gcr || options.preconditioner || asks_for_multigrid(options))
     return common + 2 * options.basis_size;
   return options.solver == Solver::bicgstab_l ? common + 2 * options.degree : common;
 }
@@ -50,6 +46,11 @@ int batch_size(const Lattice& lattice, const FieldShape& shape, const SolveOptio
   return static_cast<int>(std::ceil(shape.columns / batches[0]));
 }
 
+void require_range(std::string_view what, int value, int most, int least) {
+  if (value < least || value > most)
+    throw InputError(fmt::format("{} must be from {} to {}, but is {}", what, least, most, value));
+}
+
 void check_tolerance(double tolerance) {
   if (!std::isfinite(tolerance) || tolerance <= 0)
     throw InputError(
@@ -63,6 +64,10 @@ void check_options(const SolveOptions& options) {
   require_range("the basis size of GCR", options.basis_size, SolveOptions::max_basis_size);
   if (options.preconditioner && options.deflation != nullptr)
     throw InputError("give either a preconditioner or modes to deflate, not both");
+  if (options.multigrid != nullptr && (options.preconditioner || options.deflation != nullptr))
+    throw InputError("a multigrid set-up goes with neither a preconditioner nor modes to deflate");
+  if (options.multigrid != nullptr)
+    require_solver(options, Solver::multigrid, "a multigrid set-up");
   if (options.preconditioner) require_solver(options, Solver::gcr, "a preconditioner");
   if (options.deflation != nullptr) require_solver(options, Solver::cg, "deflation");
 }

@@ -5,6 +5,7 @@
 namespace quarkline {
 
 /// Each throws InputError for what no solver can take.
+void require_range(std::string_view what, int value, int most, int least = 1);
 void check_tolerance(double tolerance);
 void check_options(const SolveOptions& options);
 void check_solve(const SolveOptions& options, const Field& source);

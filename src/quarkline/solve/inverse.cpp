@@ -4,6 +4,7 @@
 
 #include "quarkline/solve/batches.hpp"
 #include "quarkline/solve/eigen/spectrum.hpp"
+#include "quarkline/solve/multigrid/on_demand.hpp"
 
 namespace quarkline {
 namespace {
@@ -16,7 +17,7 @@ class Inverse : public LinearOperator::Map {
       : system_(std::move(system)),
         options_(options),
         adjoint_system_(adjoint(op)),
-        adjoint_options_(options),
+        adjoint_options_(without_multigrid(options)),
         accuracy_(accuracy) {
     check_options(options);
     if (const Eigenpairs* modes = options.deflation) {

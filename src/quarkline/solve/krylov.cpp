@@ -145,6 +145,11 @@ std::unique_ptr<Krylov> make_krylov(const LinearOperator& op, Precision precisio
       return make_bicgstab_l(op, precision, columns, options.degree);
     case Solver::gcr:
       return make_gcr(op, precision, columns, options.basis_size, options.preconditioner);
+    case Solver::multigrid: {
+      constexpr int enough_between_updates = 10;
+      return make_gcr(op, precision, columns, std::min(options.basis_size, enough_between_updates),
+                      options.preconditioner);
+    }
     default:
       return make_cg(op, precision, columns);
   }

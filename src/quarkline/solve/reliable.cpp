@@ -14,6 +14,10 @@ namespace {
 
 constexpr double update_after_fall = 0.1;
 constexpr int update_after_iterations = 500;
+/// An update restarts GCR, and multigrid falls tenfold in an iteration or two. So it goes further,
+/// and has stalled if it does not even fall tenfold in so many iterations.
+constexpr double multigrid_update_after_fall = 2e-4;
+constexpr int multigrid_patience = 32;
 constexpr int most_iterations_unwatched = 32;
 /// Drift is the distance between the iterated and the true residual, over the norm of the former.
 /// Beyond the first bound, a solve that is slow anyway is cheaper in a higher precision. Beyond the
@@ -39,18 +43,15 @@ struct Column {
   bool due = false;
   int best_at = 0;
   int setbacks = 0;
+  double fall = update_after_fall;
+  bool stalled = false;
 
-  [[nodiscard]] double threshold() const { return std::max(target, update_after_fall * peak); }
+  [[nodiscard]] double threshold() const { return std::max(target, fall * peak); }
 };
 
-Precision cheapest_precision(const Context& context, Solver solver) {
-  if (solver == Solver::bicgstab_l) return Precision::f32;
-  const Device& device = context.device();
-  const bool emulated =
-      device.backend() == Backend::cpu && device.instruction_set() == InstructionSet::baseline;
-  std::array slow_halves{emulated ? 1.0 : 0.0};
-  context.communicator().maximum(slow_halves);
-  return slow_halves[0] > 0 ? Precision::f32 : Precision::f16;
+Precision first_precision(const Context& context, Solver solver) {
+  if (solver == Solver::bicgstab_l || solver == Solver::multigrid) return Precision::f32;
+  return cheapest_precision(context);
 }
 
 class ReliableSolver {
@@ -60,19 +61,22 @@ class ReliableSolver {
     report_.columns.resize(b.columns());
     report_.solver = options.solver;
     report_.inner_precision =
-        options.inner_precision.value_or(cheapest_precision(b.context(), options.solver));
+        options.inner_precision.value_or(first_precision(b.context(), options.solver));
     if (options.deflation != nullptr) deflation_.emplace(op, *options.deflation);
   }
 
-  SolveReport run(std::span<const double> targets, std::span<const double> shifts) {
+  SolveReport run(std::span<const double> targets, std::span<const double> shifts,
+                  const GivesWay& gives_way) {
     for (int c = 0; const double norm : norms(b_)) {
-      columns_.push_back({.index = c,
-                          .shift = shifts.empty() ? 0 : shifts[c],
-                          .target = targets[c],
-                          .first = norm,
-                          .current = norm,
-                          .best = norm,
-                          .iterated = norm});
+      columns_.push_back(
+          {.index = c,
+           .shift = shifts.empty() ? 0 : shifts[c],
+           .target = targets[c],
+           .first = norm,
+           .current = norm,
+           .best = norm,
+           .iterated = norm,
+           .fall = is_multigrid() ? multigrid_update_after_fall : update_after_fall});
       ++c;
     }
     op_ = shifted(unshifted_, shifts);
@@ -85,8 +89,12 @@ class ReliableSolver {
       }
       const int last_update = iterations_;
       iterate_until_update_is_due();
-      recompute_residual();
+      recompute_residual(iterations_ - last_update);
       retire_finished();
+      if (gives_way && !columns_.empty() && gives_way(outlook())) {
+        for (Column& column : columns_) column.stalled = true;
+        retire_finished();
+      }
       deflate();
       if (!columns_.empty())
         go_on_from_true_residual(iterations_ - last_update >= update_after_iterations);
@@ -97,6 +105,7 @@ class ReliableSolver {
 
  private:
   [[nodiscard]] int count() const { return static_cast<int>(columns_.size()); }
+  [[nodiscard]] bool is_multigrid() const { return options_.solver == Solver::multigrid; }
   [[nodiscard]] Field active(const Field& field) const { return field.slice(0, count()); }
 
   [[nodiscard]] std::vector<double> each(double Column::* norm) const {
@@ -122,13 +131,24 @@ class ReliableSolver {
     return std::min(whole, options_.max_iterations - iterations_);
   }
 
+  [[nodiscard]] Outlook outlook() const {
+    Outlook outlook{.columns = count()};
+    for (const Column& column : columns_) {
+      const double to_come = std::log10(column.best / column.target);
+      outlook.decades += to_come;
+      outlook.iterations +=
+          iterations_ * to_come / std::max(std::log10(column.first / column.best), 1.0);
+    }
+    return outlook;
+  }
+
   void iterate_until_update_is_due() {
     for (Column& column : columns_) {
       column.iterated = column.peak = column.current;
       column.due = false;
     }
-    const int latest =
-        iterations_ + std::min(update_after_iterations, options_.max_iterations - iterations_);
+    const int longest = is_multigrid() ? multigrid_patience : update_after_iterations;
+    const int latest = iterations_ + std::min(longest, options_.max_iterations - iterations_);
     bool urgent = false;
     while (!urgent && iterations_ < latest && !std::ranges::all_of(columns_, &Column::due)) {
       const int run = iterations_to_run();
@@ -167,13 +187,15 @@ class ReliableSolver {
     retire_finished();
   }
 
-  void recompute_residual() {
+  void recompute_residual(int iterations_run) {
     Field x = active(x_);
     krylov_->hand_over(x, each(&Column::iterated));
     ++report_.reliable_updates;
     for (int c = 0; const double norm : true_residual()) {
       Column& column = columns_[c++];
       const double before = std::exchange(column.current, norm);
+      column.stalled = is_multigrid() && iterations_run >= multigrid_patience &&
+                       !(norm < update_after_fall * before);
       if (column.current < column.best / 2) {
         column.best = column.current;
         column.best_at = iterations_;
@@ -197,6 +219,7 @@ class ReliableSolver {
     if (!std::isfinite(column.first)) return Status::not_finite;
     if (column.current <= column.target) return Status::converged;
     if (iterations_ >= options_.max_iterations) return Status::iteration_limit;
+    if (column.stalled) return Status::stagnated;
     const bool hopeless = !(column.current < divergence * column.first) ||
                           column.setbacks >= most_setbacks || wanders(column);
     if (!hopeless || (can_climb() && std::isfinite(column.current))) return std::nullopt;
@@ -288,10 +311,19 @@ class ReliableSolver {
 
 }  // namespace
 
+Precision cheapest_precision(const Context& context) {
+  const Device& device = context.device();
+  const bool emulated =
+      device.backend() == Backend::cpu && device.instruction_set() == InstructionSet::baseline;
+  std::array slow_halves{emulated ? 1.0 : 0.0};
+  context.communicator().maximum(slow_halves);
+  return slow_halves[0] > 0 ? Precision::f32 : Precision::f16;
+}
+
 SolveReport solve_reliably(const LinearOperator& op, Field& x, Field& b,
                            std::span<const double> targets, const SolveOptions& options,
-                           std::span<const double> shifts) {
-  return ReliableSolver(op, x, b, options).run(targets, shifts);
+                           std::span<const double> shifts, const GivesWay& gives_way) {
+  return ReliableSolver(op, x, b, options).run(targets, shifts, gives_way);
 }
 
 }  // namespace quarkline

@@ -6,7 +6,7 @@
 namespace quarkline {
 
 std::string_view name(Solver solver) {
-  return std::array{"auto", "cg", "bicgstab", "bicgstab-l", "gcr"}.at(
+  return std::array{"auto", "cg", "bicgstab", "bicgstab-l", "gcr", "multigrid"}.at(
       static_cast<std::size_t>(solver));
 }
 

@@ -14,10 +14,11 @@ enum class Solver : std::uint8_t {
   cg,         ///< On the normal equations, unless the operator is positive.
   bicgstab,
   bicgstab_l,
-  gcr,  ///< Flexible and restarted.
+  gcr,        ///< Flexible and restarted.
+  multigrid,  ///< GCR with a multigrid cycle, and `automatic` if that stalls.
 };
-inline constexpr std::array all_solvers{Solver::automatic, Solver::cg, Solver::bicgstab,
-                                        Solver::bicgstab_l, Solver::gcr};
+inline constexpr std::array all_solvers{Solver::automatic,  Solver::cg,  Solver::bicgstab,
+                                        Solver::bicgstab_l, Solver::gcr, Solver::multigrid};
 
 enum class Status : std::uint8_t {
   converged,
@@ -32,6 +33,7 @@ std::string_view name(Status status);
 
 template <class Value>
 struct Spectrum;
+class Multigrid;
 
 struct SolveOptions {
   static constexpr int max_degree = 8;
@@ -49,6 +51,9 @@ struct SolveOptions {
   std::optional<LinearOperator> preconditioner;
   /// Low modes of cg_operator(), for CG, which `automatic` then means. They are not copied.
   const Spectrum<double>* deflation = nullptr;
+  /// A set-up for the multigrid solver, which `automatic` then means. It may be that of another
+  /// operator on the same lattice. Without one, each multigrid solve makes its own.
+  const Multigrid* multigrid = nullptr;
 };
 
 struct ColumnReport {

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
+#include "quarkline/solve/multigrid/on_demand.hpp"
 #include "quarkline/solve/reliable.hpp"
 #include "quarkline/solve/shifted.hpp"
 
@@ -23,12 +25,13 @@ Solver solver_for(const LinearOperator& op, const SolveOptions& options) {
 /// CG needs a positive operator, so on any other it solves A A^+ y = b for x = A^+ y. The residual
 /// of that system is the residual of A x = b.
 SolveReport iterate(const LinearOperator& op, Field& x, Field b, std::span<const double> targets,
-                    SolveOptions options, std::span<const double> shifts = {}) {
+                    SolveOptions options, const GivesWay& gives_way,
+                    std::span<const double> shifts = {}) {
   options.solver = solver_for(op, options);
   if (options.solver != Solver::cg || op.traits().positive)
-    return solve_reliably(op, x, b, targets, options, shifts);
+    return solve_reliably(op, x, b, targets, options, shifts, gives_way);
   Field y(x.lattice(), x.shape());
-  SolveReport report = solve_reliably(cg_operator(op), y, b, targets, options);
+  SolveReport report = solve_reliably(cg_operator(op), y, b, targets, options, {}, gives_way);
   op.apply(x, y, Dagger::yes);
   return report;
 }
@@ -54,6 +57,26 @@ void record(ColumnReport& column, const ColumnReport& attempt, double residual, 
   if (!std::isfinite(source)) column.status = Status::not_finite;
 }
 
+bool has_fall_back(Solver asked_for, Solver ran) {
+  return ran == Solver::multigrid || (asked_for == Solver::automatic && ran != Solver::cg);
+}
+
+bool multigrid_stalled(const SolveReport& attempt, int column) {
+  return attempt.solver == Solver::multigrid && attempt.columns[column].status == Status::stagnated;
+}
+
+/// The options for the next method, after one that made no more progress.
+SolveOptions fall_back(const Context& context, SolveOptions options) {
+  if (options.solver == Solver::multigrid) {
+    context.log("multigrid has stalled, so a Krylov solver takes over");
+    return without_multigrid(options);
+  }
+  context.log(fmt::format("{} made no more progress, so CG on the normal equations takes over",
+                          options.preconditioner ? "GCR" : "BiCGStab"));
+  options.solver = Solver::cg;
+  return options;
+}
+
 }  // namespace
 
 LinearOperator cg_operator(const LinearOperator& op) {
@@ -69,6 +92,8 @@ System::System(const Dirac& dirac, const SolveOptions& options) : op_(dirac) {
   const bool on_all_sites =
       options.preconditioner && options.preconditioner->traits().sites == Sites::all;
   if (dirac.reducible() && !on_all_sites) dirac_ = dirac;
+  if (asks_for_multigrid(options) || may_turn_to_multigrid(dirac, options))
+    multigrid_ = std::make_shared<MultigridOnDemand>(dirac, options);
 }
 
 System System::slice(int first_column, int count) const {
@@ -83,8 +108,8 @@ Field System::residual(const Field& x, const Field& b) const {
 }
 
 SolveReport System::attempt(Field& x, const Field& b, std::vector<double> targets,
-                            const SolveOptions& options) const {
-  if (!dirac_) return iterate(op_, x, b.copy(), targets, options, shifts_);
+                            const SolveOptions& options, const GivesWay& gives_way) const {
+  if (!dirac_) return iterate(op_, x, b.copy(), targets, options, gives_way, shifts_);
   for (double& target : targets) target *= std::abs(dirac_->schur_scale());
   Field even = x.on(Sites::even);
   Field reduced = dirac_->reduce(b);
@@ -97,14 +122,15 @@ SolveReport System::attempt(Field& x, const Field& b, std::vector<double> target
     schur = dirac_->balanced_schur();
     balance(*dirac_, reduced, targets);
   }
-  SolveReport report = iterate(schur, even, std::move(reduced), targets, options);
+  SolveReport report = iterate(schur, even, std::move(reduced), targets, options, gives_way);
   if (balanced_on_right) dirac_->divide_by_diagonal(even);
   dirac_->reconstruct(x, b);
   return report;
 }
 
 SolveReport System::attempt_from_guess(Field& x, const Field& b, const std::vector<double>& targets,
-                                       const SolveOptions& options) const {
+                                       const SolveOptions& options,
+                                       const GivesWay& gives_way) const {
   Field r = residual(x, b);
   const std::vector<double> source = norms(b);
   Weights kept;
@@ -115,9 +141,16 @@ SolveReport System::attempt_from_guess(Field& x, const Field& b, const std::vect
   }
   axpby(dropped, b, kept, r);
   Field correction(x.lattice(), x.shape());
-  SolveReport report = attempt(correction, r, targets, options);
+  SolveReport report = attempt(correction, r, targets, options, gives_way);
   axpby(Weights(b.columns(), 1), correction, kept, x);
   return report;
+}
+
+SolveOptions System::first_method(const SolveOptions& options) const {
+  if (!asks_for_multigrid(options)) return options;
+  if (!multigrid_)
+    throw InputError("multigrid solves only with a Dirac operator itself, on all sites");
+  return multigrid_->with_cycle(options);
 }
 
 SolveReport System::solve(Field& x, const Field& b, std::span<const double> tolerances,
@@ -128,20 +161,24 @@ SolveReport System::solve(Field& x, const Field& b, std::span<const double> tole
   for (int c = 0; c < b.columns(); ++c) targets[c] *= 0.95 * tolerances[c];  // Room for rounding.
   Weights unfinished(b.columns(), 1);
 
-  SolveOptions next = options;
+  bool turns_to_multigrid = false;
+  const GivesWay gives_way = [&](const Outlook& outlook) {
+    return turns_to_multigrid = multigrid_ && multigrid_->pays(outlook);
+  };
+  SolveOptions next = first_method(options);
   SolveReport report{.columns = std::vector<ColumnReport>(b.columns())};
-  SolveReport latest =
-      start == Start::zero ? attempt(x, b, targets, next) : attempt_from_guess(x, b, targets, next);
+  SolveReport latest = start == Start::zero ? attempt(x, b, targets, next, gives_way)
+                                            : attempt_from_guess(x, b, targets, next, gives_way);
   while (true) {
     add_totals(report, latest);
     const Field r = residual(x, b);
     const std::vector<double> after = norms(r);
-    const bool can_fall_back = next.solver == Solver::automatic && latest.solver != Solver::cg;
+    const bool can_fall_back = turns_to_multigrid || has_fall_back(next.solver, latest.solver);
     bool falls_back = false;
     for (int c = 0; c < b.columns(); ++c) {
       if (unfinished[c] == 0.0) continue;
       record(report.columns[c], latest.columns[c], after[c], source[c], tolerances[c]);
-      const bool improving = after[c] < before[c] / 2;
+      const bool improving = after[c] < before[c] / 2 && !multigrid_stalled(latest, c);
       if (report.columns[c].status == Status::stagnated && (improving || can_fall_back)) {
         falls_back = falls_back || !improving;
         targets[c] = std::min(targets[c], after[c] / 4);  // So that a near miss shows progress.
@@ -151,11 +188,11 @@ SolveReport System::solve(Field& x, const Field& b, std::span<const double> tole
       }
     }
     if (std::ranges::count(unfinished, 1.0) == 0) return report;
-    if (falls_back) {
-      b.context().log(
-          fmt::format("{} made no more progress, so CG on the normal equations takes over",
-                      next.preconditioner ? "GCR" : "BiCGStab"));
-      next.solver = Solver::cg;
+    if (std::exchange(turns_to_multigrid, false)) {
+      b.context().log("the solve is slow enough for multigrid to pay, so that takes over");
+      next = multigrid_->with_cycle(next);
+    } else if (falls_back) {
+      next = fall_back(b.context(), next);
     }
     before = after;
     next.max_iterations = std::max(options.max_iterations - report.iterations(), 0);

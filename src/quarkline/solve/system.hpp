@@ -1,8 +1,10 @@
 #pragma once
 
-#include "quarkline/solve/solve.hpp"
+#include "quarkline/solve/reliable.hpp"
 
 namespace quarkline {
+
+class MultigridOnDemand;
 
 /// What x holds when a solve begins.
 enum class Start : std::uint8_t { zero, guess };
@@ -28,15 +30,17 @@ class System {
                     const SolveOptions& options, Start start = Start::zero) const;
 
  private:
+  [[nodiscard]] SolveOptions first_method(const SolveOptions& options) const;
   /// x comes in as zero.
   SolveReport attempt(Field& x, const Field& b, std::vector<double> targets,
-                      const SolveOptions& options) const;
+                      const SolveOptions& options, const GivesWay& gives_way = {}) const;
   SolveReport attempt_from_guess(Field& x, const Field& b, const std::vector<double>& targets,
-                                 const SolveOptions& options) const;
+                                 const SolveOptions& options, const GivesWay& gives_way) const;
 
   LinearOperator op_;
   std::vector<double> shifts_;
   std::optional<Dirac> dirac_;
+  std::shared_ptr<MultigridOnDemand> multigrid_;
 };
 
 /// Adds what concerns a solve as a whole, not its columns.

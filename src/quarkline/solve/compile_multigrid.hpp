@@ -1,0 +1,22 @@
+#include "quarkline/solve/multigrid/matrix_kernels.hpp"
+#include "quarkline/solve/multigrid/product_kernel.hpp"
+#include "quarkline/solve/multigrid/run_on_matrices.hpp"
+#include "quarkline/solve/multigrid/spinor_kernels.hpp"
+
+namespace quarkline {
+
+template struct Compiled<this_target, CopyBlocks>;
+template struct Compiled<this_target, MakeProbe>;
+template struct Compiled<this_target, SmootherStart>;
+template struct Compiled<this_target, SmootherStep>;
+
+template struct Compiled<this_target, OnMatrices<MatrixProduct>>;
+template struct Compiled<this_target, OnMatrices<ScaledSum>>;
+template struct Compiled<this_target, OnMatrices<WeightedSum>>;
+template struct Compiled<this_target, OnMatrices<BasisOverlaps>>;
+template struct Compiled<this_target, OnMatrices<ProjectionWeights>>;
+template struct Compiled<this_target, OnMatrices<MatrixAdjoint>>;
+template struct Compiled<this_target, OnMatrices<MatrixInverse>>;
+template struct Compiled<this_target, OnMatrices<CholeskyFactor>>;
+
+}  // namespace quarkline

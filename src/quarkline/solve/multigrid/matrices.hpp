@@ -1,0 +1,43 @@
+#pragma once
+
+#include "quarkline/lattice/launch.hpp"
+#include "quarkline/solve/multigrid/matrix_kernels.hpp"
+#include "quarkline/solve/multigrid/on_matrices.hpp"
+#include "quarkline/solve/multigrid/product_kernel.hpp"
+
+namespace quarkline {
+
+/// One small matrix for each coarse site. It may be a batch of vectors, with one in each column, or
+/// a part of an operator. Copies share the storage.
+class Matrices : public MatrixView {
+ public:
+  /// Uninitialised.
+  Matrices(const Context& context, int count, int height, int width)
+      : MatrixView{nullptr, height, width, static_cast<std::size_t>(height),
+                   static_cast<std::size_t>(height) * width},
+        context_(context),
+        count_(count),
+        storage_(context.queue(), std::max(count, 1) * matrix_stride * sizeof(Entry)) {
+    data = storage_.data<Entry>();
+  }
+
+  [[nodiscard]] const Context& context() const { return context_; }
+  [[nodiscard]] Stretch all() const { return {0, count_}; }
+  void set_zero() const { context_.queue().fill(data, std::byte{0}, storage_.size()); }
+
+ private:
+  Context context_;
+  int count_;
+  Buffer storage_;
+};
+
+/// Queues a kernel on some matrices.
+template <class Kernel>
+void launch(const Context& context, Stretch matrices, const Kernel& kernel) {
+  Work any_vector_width;
+  any_vector_width.map.orbit_bits = 4;
+  if (matrices.count > 0)
+    run_on_device(context.queue(), any_vector_width, OnMatrices<Kernel>{kernel, matrices});
+}
+
+}  // namespace quarkline

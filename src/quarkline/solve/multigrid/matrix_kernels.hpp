@@ -1,0 +1,191 @@
+#pragma once
+
+#include "quarkline/solve/krylov_kernels.hpp"
+#include "quarkline/solve/multigrid/matrix_view.hpp"
+
+namespace quarkline {
+
+/// The base of kernels that write each strip of `out` on its own.
+struct ByStrips {
+  MatrixView out;
+
+  template <class S>
+  void select_variant(const auto& body) const {
+    body(S{}, out.rows / S::size * out.columns);
+  }
+  template <class S>
+  [[nodiscard]] QL_INLINE int column_of(int part) const {
+    return part / (out.rows / S::size);
+  }
+  template <class S>
+  [[nodiscard]] QL_INLINE int row_of(int part) const {
+    return part % (out.rows / S::size) * S::size;
+  }
+};
+
+/// out = added + scale x, for the matrices that both have.
+struct ScaledSum : ByStrips {
+  MatrixView x;
+  float scale = 1;
+  MatrixView added;  ///< None by default.
+
+  template <class S>
+  QL_INLINE void operator()(S, int m, int part) const {
+    if (!out.has(m) || !x.has(m)) return;
+    const int c = column_of<S>(part);
+    const int row = row_of<S>(part);
+    S result = scale * S::at(x.column(m, c) + row);
+    if (added.data != nullptr) result = result + S::at(added.column(m, c) + row);
+    result.put(out.column(m, c) + row);
+  }
+};
+
+/// A basis holds several batches side by side. This adds to each column its own from each of them:
+/// out_c = added_c + sign sum_k weight_kc basis_kc.
+struct WeightedSum : ByStrips {
+  MatrixView added;
+  float sign;
+  MatrixView basis;
+  const MatrixView::Entry* weights;
+
+  template <class S>
+  QL_INLINE void operator()(S, int m, int part) const {
+    const int c = column_of<S>(part);
+    const int row = row_of<S>(part);
+    S sum{};
+    for (int k = c; k < basis.columns; k += out.columns)
+      sum = sum + weights[k] * S::at(basis.column(m, k) + row);
+    (S::at(added.column(m, c) + row) + sign * sum).put(out.column(m, c) + row);
+  }
+};
+
+/// Partial sums of <basis_kc, x_c> and |basis_kc|^2, one for each group of matrices.
+struct BasisOverlaps {
+  MatrixView basis;
+  MatrixView x;
+  int matrices;
+  int group_size;
+  int groups;
+  double* partials;
+
+  template <class S>
+  void select_variant(const auto& body) const {
+    body(S{}, basis.columns);
+  }
+
+  template <class S>
+  QL_INLINE void operator()(S, int group, int k) const {
+    std::array<S, 3> sums{};
+    for (int m = group * group_size; m < (group + 1) * group_size && m < matrices; ++m) {
+      const MatrixView::Entry* left = basis.column(m, k);
+      const MatrixView::Entry* right = x.column(m, k % x.columns);
+      for (int row = 0; row < x.rows; row += S::size) {
+        const S a = S::at(left + row);
+        const S b = S::at(right + row);
+        sums = {sums[0] + a.times_parts(b), sums[1] + a.turned().times_parts(b),
+                sums[2] + a.times_parts(a)};
+      }
+    }
+    QL_UNROLL
+    for (int i = 0; i < 3; ++i)
+      partials[static_cast<std::size_t>(3 * k + i) * groups + group] = sums[i].sum_of_parts();
+  }
+};
+
+/// The multiple of each column of a basis that is nearest to x, from their overlaps.
+struct ProjectionWeights {
+  const OverlapSums* sums;
+  MatrixView::Entry* weights;
+  int count;
+
+  template <class S>
+  void select_variant(const auto& body) const {
+    body(S{}, count);
+  }
+
+  template <class S>
+  QL_INLINE void operator()(S, int /*m*/, int k) const {
+    weights[k] = spread<float>(reciprocal_or_zero(sums[k].norm) * sums[k].product);
+  }
+};
+
+/// out = x^+, or gamma5 x^+ gamma5.
+struct MatrixAdjoint {
+  MatrixView out;
+  MatrixView x;
+  bool with_gamma5 = false;
+
+  template <class S>
+  void select_variant(const auto& body) const {
+    body(S{}, out.columns);
+  }
+
+  template <class S>
+  QL_INLINE void operator()(S, int m, int c) const {
+    const MatrixView::Entry* from = x.column(m, 0) + c;
+    MatrixView::Entry* to = out.column(m, c);
+    for (int row = 0; row < out.rows; ++row) {
+      const bool flips = with_gamma5 && (2 * row < out.rows) != (2 * c < out.columns);
+      to[row] = (flips ? -1.0F : 1.0F) * conj(from[row * x.column_stride]);
+    }
+  }
+};
+
+/// The base of kernels that work through a square matrix in place.
+struct InPlace {
+  MatrixView a;
+
+  template <class S>
+  static void select_variant(const auto& body) {
+    body(S{}, 1);
+  }
+};
+
+/// Inverts A by Gauss-Jordan elimination. It needs no pivoting, since
+/// A is triangular, or the Dirac operator within a block, whose Hermitian part is positive.
+struct MatrixInverse : InPlace {
+  template <class S>
+  QL_INLINE void operator()(S, int m, int /*part*/) const {
+    for (int k = 0; k < a.rows; ++k) {
+      MatrixView::Entry* pivotal = a.column(m, k);
+      const MatrixView::Entry reciprocal = (1 / norm2(pivotal[k])) * conj(pivotal[k]);
+      pivotal[k] = {1, 0};
+      for (int i = 0; i < a.rows; ++i) pivotal[i] = reciprocal * pivotal[i];
+      for (int j = 0; j < a.rows; ++j) {
+        if (j == k) continue;
+        MatrixView::Entry* other = a.column(m, j);
+        const MatrixView::Entry factor = -other[k];
+        other[k] = {};
+        for (int i = 0; i < a.rows; i += S::size)
+          (S::at(other + i) + factor * S::at(pivotal + i)).put(other + i);
+      }
+    }
+  }
+};
+
+/// Turns a positive A into the upper triangular R with R^+ R = A + shift diag A.
+struct CholeskyFactor : InPlace {
+  float shift = 0;
+
+  template <class S>
+  QL_INLINE void operator()(S, int m, int /*part*/) const {
+    constexpr float least_pivot = 1e-7F;
+    for (int j = 0; j < a.rows; ++j) {
+      MatrixView::Entry* r = a.column(m, j);
+      const float diagonal = r[j].re;
+      for (int i = 0; i <= j; ++i) {
+        const MatrixView::Entry* earlier = a.column(m, i);
+        MatrixView::Entry rest = r[i];
+        for (int k = 0; k < i; ++k) rest = add_product(rest, -conj(earlier[k]), r[k]);
+        if (i < j) {
+          r[i] = (1 / earlier[i].re) * rest;
+        } else {
+          r[j] = {square_root(larger(rest.re + shift * diagonal, least_pivot * diagonal)), 0};
+        }
+      }
+      for (int i = j + 1; i < a.rows; ++i) r[i] = {};
+    }
+  }
+};
+
+}  // namespace quarkline

@@ -1,0 +1,73 @@
+#include "quarkline/solve/multigrid/on_demand.hpp"
+
+#include <algorithm>
+
+namespace quarkline {
+namespace {
+
+// Costs in iterations of one column of BiCGStab or CG, which take about equally long. They were
+// measured on the CPU with blocks of 4^4 sites, and are rounded up.
+constexpr double set_up_cost = 2500;
+constexpr double cost_of_a_decade = 25;
+constexpr std::int64_t least_measured_volume = 1 << 16;
+/// The peak of a set-up, with what the pool keeps idle.
+constexpr double set_up_bytes_per_site = 30e3;
+constexpr double column_bytes_per_site = 2e3;
+
+}  // namespace
+
+bool asks_for_multigrid(const SolveOptions& options) {
+  return options.solver == Solver::multigrid || options.multigrid != nullptr;
+}
+
+bool may_turn_to_multigrid(const Dirac& dirac, const SolveOptions& options) {
+  return options.solver == Solver::automatic && !options.preconditioner &&
+         options.deflation == nullptr && !options.inner_precision && suits_multigrid(dirac) &&
+         dirac.reducible() && volume(dirac.lattice().extents()) >= least_measured_volume;
+}
+
+SolveOptions without_multigrid(SolveOptions options) {
+  if (!asks_for_multigrid(options)) return options;
+  options.solver = Solver::automatic;
+  options.multigrid = nullptr;
+  options.preconditioner.reset();
+  return options;
+}
+
+MultigridOnDemand::MultigridOnDemand(Dirac dirac, const SolveOptions& options)
+    : dirac_(std::move(dirac)), asked_for_(asks_for_multigrid(options)) {
+  if (options.multigrid != nullptr) set_up_ = *options.multigrid;
+}
+
+bool MultigridOnDemand::pays(const Outlook& krylov) const {
+  if (asked_for_ || !(krylov.iterations > set_up_cost + cost_of_a_decade * krylov.decades))
+    return false;
+  const Context& context = dirac_.lattice().context();
+  const Geometry& geometry = dirac_.lattice().geometry();
+  const std::int64_t sites = volume(geometry.local_extents());
+  if (sites > MultigridOptions::max_local_sites) return false;
+  const auto is_usual = [](int extent) { return extent >= 3 && extent <= 5; };
+  if (!std::ranges::all_of(plan_multigrid(geometry).blocks[0], is_usual)) return false;
+
+  const double site_bytes =
+      (set_up_ ? 0 : set_up_bytes_per_site) + column_bytes_per_site * krylov.columns;
+  const bool fits =
+      site_bytes * static_cast<double>(sites * context.communicator().size_on_node()) <
+      static_cast<double>(context.device().free_bytes());
+  std::array objection{context.device().backend() == Backend::cpu && fits ? 0.0 : 1.0};
+  context.communicator().maximum(objection);
+  return objection[0] == 0;
+}
+
+SolveOptions MultigridOnDemand::with_cycle(SolveOptions options) {
+  set_up_ = set_up_ ? set_up_->for_operator(dirac_) : Multigrid(dirac_);
+  if (!set_up_->failure().empty()) {
+    dirac_.lattice().context().log("multigrid has no set-up, so a Krylov solver takes over");
+    return without_multigrid(options);
+  }
+  options.solver = Solver::multigrid;
+  options.preconditioner = set_up_->cycle();
+  return options;
+}
+
+}  // namespace quarkline

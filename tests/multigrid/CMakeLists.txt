@@ -1,0 +1,2 @@
+quarkline_test(multigrid SOURCES coarsening_test.cpp multigrid_test.cpp
+               LIBRARIES quarkline_measure quarkline_io RANKS 4)

@@ -1,0 +1,222 @@
+#include <unistd.h>
+
+#include "quarkline/io/multigrid_file.hpp"
+#include "quarkline/lattice/time_slices.hpp"
+#include "quarkline/measure/sources.hpp"
+#include "quarkline/solve/inverse.hpp"
+#include "quarkline/solve/multigrid/on_demand.hpp"
+#include "solve/fixture.hpp"
+
+namespace quarkline {
+namespace {
+
+using testing::HasSubstr;
+
+class Multigrids : public testing::Test {
+ protected:
+  [[nodiscard]] Field noise(int columns = 1) const {
+    return gaussian_noise(links.lattice(), light.shape(Precision::f64, columns), 9);
+  }
+
+  /// Returns the iterations.
+  int expect_solved_by(const Multigrid& multigrid, const Dirac& dirac, int columns = 1) const {
+    const Solution solution = solve(dirac, noise(columns), {.multigrid = &multigrid});
+    expect_solved(dirac, noise(columns), solution);
+    EXPECT_EQ(name(solution.report.solver), "multigrid");
+    return solution.report.iterations();
+  }
+
+  [[nodiscard]] bool shares_a_gpu() const {
+    return context.communicator().size() > 1 && context.device().backend() == Backend::cuda;
+  }
+
+  static GaugeField tiny_links(const Context& on) {
+    GaugeField tiny(Lattice(on, {4, 4, 4, 4}));
+    heatbath(tiny, {.sweeps = 2});
+    return tiny;
+  }
+
+  static constexpr double light_mass = -0.3;
+  std::string log;
+  const Context context = test_context({.log = [this](std::string_view line) { log += line; }});
+  const GaugeField links = thermalised(context, 1);
+  const Dirac light = clover(links, {.mass = light_mass, .csw = 1.769});
+};
+
+TEST_F(Multigrids, ConvergesQuicklyOnTwoLevelsAndOnThree) {
+  const int krylov = solve(light, noise(), {.solver = Solver::bicgstab}).report.iterations();
+  for (const int levels : {2, 3}) {
+    const Multigrid multigrid(light, {.levels = levels, .blocks = {{2, 2, 2, 2}}});
+    EXPECT_LT(expect_solved_by(multigrid, light, levels), krylov / 6) << levels;
+  }
+}
+
+TEST_F(Multigrids, OneSetUpServesOtherMassesTwistsAndActions) {
+  if (shares_a_gpu()) GTEST_SKIP() << "too slow for ranks that share a GPU";
+  const Multigrid multigrid(light);
+  const Solution first = solve(light, noise(), {.multigrid = &multigrid});
+  for (const Dirac& other : {twisted(links, {.mass = light_mass, .mu = 0.005, .csw = 1.769}),
+                             twisted(links, {.mass = light_mass, .mu = -0.005, .csw = 1.769}),
+                             twisted(links, {.mass = -0.7, .mu = 0.1}), wilson(links, {.mass = 1})})
+    EXPECT_LE(expect_solved_by(multigrid, other), 2 * first.report.iterations());
+  EXPECT_EQ(solve(light, noise(), {.multigrid = &multigrid}).field.download(),
+            first.field.download());
+}
+
+TEST_F(Multigrids, TakesZeroAndScaledColumnsAndServesAnInverse) {
+  if (shares_a_gpu()) GTEST_SKIP() << "too slow for ranks that share a GPU";
+  Field source = noise(3);
+  const Values scales{std::ldexp(1, -100), 0, std::ldexp(1, 100)};
+  axpby(scales, source, Values(3), source);
+  const auto [x, report] = solve(light, source, {.solver = Solver::multigrid});
+  EXPECT_TRUE(report.converged());
+  EXPECT_EQ(name(report.solver), "multigrid");
+  EXPECT_EQ(norm2(x)[1], 0);
+  for (const int c : {0, 2})
+    EXPECT_LE(relative_difference(light(x.slice(c)), source.slice(c)), 1e-10);
+
+  const LinearOperator solver = inverse(light, {.solver = Solver::multigrid});
+  EXPECT_LE(relative_difference(light(solver(noise(), Dagger::yes), Dagger::yes), noise()), 1e-10);
+}
+
+TEST_F(Multigrids, ResolvesAHeavyQuarkFarFromItsSource) {
+  if (shares_a_gpu()) GTEST_SKIP() << "too slow for ranks that share a GPU";
+  const Dirac heavy = wilson(GaugeField(Lattice(context, {2, 2, 2, 64})), {.mass = 3});
+  const Field source = point_source(heavy).slice(0);
+  const auto by_slice = [&](Solver solver) {
+    return norm2_by_time_slice(solve(heavy, source, {.solver = solver}).field);
+  };
+  const std::vector<double> expected = by_slice(Solver::bicgstab);
+  EXPECT_LT(expected[30], 1e-30 * expected[0]);
+  for (int t = 0; const double norm : by_slice(Solver::multigrid)) {
+    EXPECT_NEAR(norm, expected[t], 1e-8 * expected[t]) << t;
+    ++t;
+  }
+}
+
+TEST_F(Multigrids, PaysOnlyForLongSolvesOnTheCpu) {
+  const Dirac large = wilson(GaugeField(Lattice(context, {16, 16, 16, 16})), {});
+  EXPECT_TRUE(may_turn_to_multigrid(large, {}));
+  EXPECT_FALSE(may_turn_to_multigrid(large, {.solver = Solver::bicgstab}));
+  EXPECT_FALSE(may_turn_to_multigrid(light, {}));
+  const MultigridOnDemand multigrid(large, {});
+  EXPECT_FALSE(multigrid.pays({.iterations = 12 * 300, .decades = 12 * 10}));
+  EXPECT_FALSE(multigrid.pays({.iterations = 1000, .decades = 10}));
+  EXPECT_EQ(multigrid.pays({.iterations = 12 * 1000, .decades = 12 * 10}),
+            context.device().backend() == Backend::cpu);
+}
+
+TEST_F(Multigrids, ChecksParametersBeforeAnyWork) {
+  int progress = 0;
+  const GaugeField unit(
+      Lattice(test_context({.progress = [&](std::string_view, double) { ++progress; }}), extents));
+  const Dirac dirac = wilson(unit, {});
+  const auto refuses = [&](const MultigridOptions& options, const char* cause) {
+    EXPECT_THAT([&] { return Multigrid(dirac, options); }, refuses_naming(cause));
+  };
+  const Coordinates block{2, 2, 2, 2};
+  refuses({.blocks = {{3, 2, 2, 2}}}, "extent in x must be at least 2 and divide 4");
+  refuses({.blocks = {{2, 0, 2, 2}}}, "extent in y");
+  refuses({.blocks = {block, {1, 1, 3, 1}}}, "level 2");
+  refuses({.blocks = {block, {1, 1, 1, 1}}}, "one site");
+  refuses({.levels = 2, .blocks = {block, block}}, "too many");
+  refuses({.levels = 4}, "2 or 3 levels");
+  refuses({.vectors = 20}, "multiple of 8");
+  refuses({.refinements = -1}, "refinements");
+  refuses({.smoothing_steps = 0}, "smoothing steps");
+  refuses({.coarse_tolerance = NAN}, "coarse tolerance");
+  EXPECT_THAT([&] { return Multigrid(staggered(unit, {})); }, refuses_naming("Wilson"));
+  const Field source(unit.lattice(), dirac.shape());
+  EXPECT_THAT([&] { return solve(dirac, source, {.tolerance = 0, .solver = Solver::multigrid}); },
+              refuses_naming("tolerance"));
+  EXPECT_THAT([&] { return solve(normal(dirac), source, {.solver = Solver::multigrid}); },
+              refuses_naming("Dirac operator"));
+  EXPECT_EQ(progress, 0);
+}
+
+TEST_F(Multigrids, AFailedSetUpOrAStalledSolveFallsBackAndSaysSo) {
+  if (shares_a_gpu()) GTEST_SKIP() << "too slow for ranks that share a GPU";
+  const GaugeField tiny = tiny_links(context);
+  const Field source = gaussian_noise(tiny.lattice(), {}, 1);
+  for (const auto& [mass, message] :
+       {std::pair{-4.0, "set-up failed: the operator has no even-odd form"},
+        {-2.5, "multigrid has stalled"}}) {
+    log.clear();
+    const Dirac dirac = twisted(tiny, {.mass = mass, .mu = mass == -4 ? 1e-9 : 0.05});
+    const Solution solution =
+        solve(dirac, source, {.tolerance = 1e-3, .solver = Solver::multigrid});
+    expect_solved(dirac, source, solution, 1e-3);
+    EXPECT_EQ(name(solution.report.solver), "cg");
+    EXPECT_THAT(log, HasSubstr(message));
+  }
+}
+
+TEST_F(Multigrids, UselessVectorsCostNoAccuracy) {
+  if (context.communicator().size() > 1) GTEST_SKIP() << "one rank is enough";
+  const Field junk = gaussian_noise(links.lattice(), light.schur().shape(Precision::f32, 8), 1);
+  const Multigrid multigrid(light, junk, {.smoothing_steps = 1});
+  const Solution solution = solve(light, noise(2), {.multigrid = &multigrid});
+  expect_solved(light, noise(2), solution);
+  EXPECT_EQ(name(solution.report.solver), "bicgstab");
+}
+
+TEST_F(Multigrids, AKrylovSolveForecastsItsRestAndGivesWay) {
+  const auto run = [&](const GivesWay& gives_way) {
+    Field b = noise().on(Sites::even).copy();
+    Field x(b.lattice(), b.shape());
+    const std::array target{1e-8 * norms(b)[0]};
+    return solve_reliably(light.schur(), x, b, target, {.solver = Solver::bicgstab}, {}, gives_way);
+  };
+  Outlook last;
+  const SolveReport halfway = run([&](const Outlook& now) { return (last = now).decades < 4; });
+  EXPECT_EQ(name(halfway.columns[0].status), "stagnated");
+  const int rest = run({}).iterations() - halfway.iterations();
+  EXPECT_GT(last.iterations, rest / 4);
+  EXPECT_LT(last.iterations, rest * 4);
+}
+
+TEST_F(Multigrids, RefreshesFollowTheLinksInFlatMemory) {
+  if (context.communicator().size() > 1) GTEST_SKIP() << "one rank is enough";
+  GaugeField changing = tiny_links(context);
+  const auto dirac = [&] { return wilson(changing, {.mass = -0.6}); };
+  const MultigridOptions small{.vectors = 8, .smoothing_steps = 2};
+  Multigrid multigrid(dirac(), small);
+  const auto memory = [&] { return context.device().used_bytes() + context.device().idle_bytes(); };
+  std::size_t early = 0;
+  for (int refresh = 1; refresh <= 100; ++refresh) {
+    if (refresh % 10 == 1) heatbath(changing, {.sweeps = 1, .first_sweep = 10 + refresh});
+    multigrid = multigrid.refreshed(dirac());
+    context.queue().wait();
+    if (refresh == 20) early = memory();
+  }
+  EXPECT_EQ(memory(), early);
+  const Field source = gaussian_noise(changing.lattice(), {}, 1);
+  const auto iterations = [&](const Multigrid& with) {
+    return solve(dirac(), source, {.multigrid = &with}).report.iterations();
+  };
+  EXPECT_LE(iterations(multigrid), iterations(Multigrid(dirac(), small)) + 2);
+}
+
+TEST_F(Multigrids, IsSavedAndLoadedOnAnyRankGrid) {
+  std::array owner{static_cast<double>(getpid())};
+  context.communicator().maximum(owner);
+  const std::filesystem::path path =
+      std::filesystem::path(testing::TempDir()) / ("multigrid-" + std::to_string(owner[0]));
+  const Multigrid multigrid(light, {.vectors = 8, .refinements = 1});
+  write_multigrid(multigrid, path);
+  const Multigrid loaded = read_multigrid(light, path);
+  EXPECT_EQ(loaded.cycle()(noise().on(Sites::even)).download(),
+            multigrid.cycle()(noise().on(Sites::even)).download());
+  const Multigrid whole = read_multigrid(wilson(thermalised(alone(), 1), {}), path);
+  EXPECT_EQ(box_of(whole.vectors(), links.lattice().geometry()), multigrid.vectors().download());
+
+  EXPECT_THAT([&] { return read_multigrid(wilson(tiny_links(context), {}), path); },
+              refuses_naming(path.string(), "4x4x8x8", "4x4x4x4"));
+  write_field(noise(), path, {.overwrite = true});
+  EXPECT_THAT([&] { return read_multigrid(light, path); }, refuses_naming("no multigrid set-up"));
+  context.communicator().maximum(owner);
+  if (context.communicator().rank() == 0) std::filesystem::remove(path);
+}
+
+}  // namespace
+}  // namespace quarkline
