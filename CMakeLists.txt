@@ -5,7 +5,7 @@ include(cmake/toolchain.cmake)
 include(cmake/layers.cmake)
 
 # A layer may include only the layers before it; tests/layers checks that.
-set(QUARKLINE_LAYERS core algebra device comm lattice gauge dirac solve force measure io job reference check)
+set(QUARKLINE_LAYERS core algebra device comm lattice gauge dirac solve force hmc measure io job reference check)
 foreach(layer IN LISTS QUARKLINE_LAYERS)
   add_subdirectory(src/quarkline/${layer})
 endforeach()

@@ -152,6 +152,7 @@ void bind_contractions(nb::module_& module);
 void bind_gauge_files(nb::module_& module);
 void bind_field_files(nb::module_& module);
 void bind_jobs(nb::module_& module);
+void bind_simulations(nb::module_& module);
 void bind_checks(nb::module_& module);
 
 }  // namespace quarkline::python

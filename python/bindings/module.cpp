@@ -54,5 +54,6 @@ NB_MODULE(_core, module) {
   bind_gauge_files(module);
   bind_field_files(module);
   bind_jobs(module);
+  bind_simulations(module);
   bind_checks(module);
 }

@@ -4,7 +4,7 @@ find_package(nlohmann_json REQUIRED)
 add_executable(quarkline_cli
   main.cpp action_options.cpp command_line.cpp common_options.cpp option.cpp output.cpp terminal.cpp
   bench.cpp convert.cpp eigen.cpp flow.cpp generate.cpp info.cpp inspect.cpp propagator.cpp
-  multigrid_options.cpp run.cpp verify.cpp)
+  multigrid_options.cpp hmc.cpp run.cpp verify.cpp)
 set_target_properties(quarkline_cli PROPERTIES OUTPUT_NAME quarkline)
 target_compile_definitions(quarkline_cli PRIVATE QUARKLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(quarkline_cli PRIVATE

@@ -35,6 +35,7 @@ std::unique_ptr<Command> propagator_command();
 std::unique_ptr<Command> eigen_command();
 std::unique_ptr<Command> flow_command();
 std::unique_ptr<Command> run_command();
+std::unique_ptr<Command> hmc_command();
 std::unique_ptr<Command> verify_command();
 std::unique_ptr<Command> bench_command();
 

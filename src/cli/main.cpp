@@ -12,8 +12,8 @@ enum ExitStatus : std::uint8_t { success, failed_check, error };
 ExitStatus run(int argc, const char* const* argv, const Communicator& world, Terminal& terminal) {
   const std::array commands{info_command(),     inspect_command(),    convert_command(),
                             generate_command(), propagator_command(), eigen_command(),
-                            flow_command(),     run_command(),        verify_command(),
-                            bench_command()};
+                            flow_command(),     run_command(),        hmc_command(),
+                            verify_command(),   bench_command()};
   Request request;
   world.together([&] {
     request = read_command_line(argc, argv, commands);

@@ -1,7 +1,7 @@
 find_package(nlohmann_json REQUIRED)
 
 quarkline_test(cli SOURCES program.cpp bad_input_test.cpp commands_test.cpp eigen_test.cpp
-                           files_test.cpp ranks_test.cpp run_test.cpp
+                           files_test.cpp hmc_test.cpp ranks_test.cpp run_test.cpp
                LIBRARIES nlohmann_json::nlohmann_json)
 add_dependencies(test_cli quarkline_cli)
 

@@ -21,7 +21,7 @@ class Commands : public Program {
 
 TEST_F(Commands, EachHasHelpWithAnExample) {
   for (const std::string command : {"info", "inspect", "convert", "generate", "propagator", "eigen",
-                                    "flow", "verify", "bench"}) {
+                                    "flow", "hmc", "verify", "bench"}) {
     EXPECT_THAT(run("--help").out, HasSubstr(command));
     const Outcome help = run(command + " --help");
     EXPECT_EQ(help.status, 0);

@@ -6,6 +6,7 @@
 #include "quarkline/check/bench_forces.hpp"
 #include "quarkline/check/bench_multigrid.hpp"
 #include "quarkline/check/bench_schur.hpp"
+#include "quarkline/check/bench_trajectory.hpp"
 #include "quarkline/check/timing.hpp"
 #include "quarkline/check/verify_comparison.hpp"
 #include "quarkline/gauge/fat_links.hpp"
@@ -219,6 +220,8 @@ BenchResult time_task(const BenchCase& c, const GaugeField& links) {
       return time_flow_step(links);
     case BenchTask::heatbath:
       return time_heatbath(links);
+    case BenchTask::trajectory:
+      return time_trajectory(links);
     case BenchTask::read_ildg:
       return time_reading(links, GaugeFormat::ildg, c.precision);
     case BenchTask::read_nersc:

@@ -62,6 +62,7 @@ std::vector<BenchCase> all_cases() {
       {"force/hisq/f64/32",          hisq_force,      hisq,   f64, cube(32), 1,  ms},
       {"multishift/hisq/32",         multi_shift,     hisq,   f64, cube(32), 1,  s,  1.1,   1.77},
       {"deflation/hisq/24x48",       deflation,       hisq,   f64, long_24,  1,  ratio},
+      {"hmc/hisq/24x64",             trajectory,      hisq,   f64, {24, 24, 24, 64}, 1, ratio, 0.4},
       {"cpu/hop/wilson/f32/32",      hop,             wilson, f32, cube(32), 1,  flop_per_byte, 1.6,  0.78},
       {"cpu/hop/wilson/f64/32",      hop,             wilson, f64, cube(32), 1,  flop_per_byte, 0.75, 0.33},
       {"cpu/hop/hisq/f32/32",        hop,             hisq,   f32, cube(32), 1,  flop_per_byte, 1.0,  0.51},

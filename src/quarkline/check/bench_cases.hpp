@@ -27,6 +27,7 @@ enum class BenchTask : std::uint8_t {
   plaquette,
   read_ildg,
   read_nersc,
+  trajectory,  ///< The share of its time that is outside the solver.
   multigrid_set_up,
   multigrid_solve,
   multigrid_propagator,
@@ -58,7 +59,8 @@ struct BenchCase {
   [[nodiscard]] bool solves() const {
     return task == BenchTask::cg_iteration || task == BenchTask::solve ||
            task == BenchTask::multi_shift || task == BenchTask::deflation ||
-           task == BenchTask::propagator || task == BenchTask::contractions || uses_multigrid();
+           task == BenchTask::propagator || task == BenchTask::contractions ||
+           task == BenchTask::trajectory || uses_multigrid();
   }
 };
 

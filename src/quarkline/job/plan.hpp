@@ -72,8 +72,8 @@ struct Plan {
 /// All but the configurations. Sites and times are checked against the extents.
 Plan read_plan(const std::filesystem::path& file, const Setting& root, const Coordinates& extents);
 
-/// One table of [quarks].
-ActionChoice read_quark(const Section& section);
+/// One table of [quarks], which may have further keys.
+ActionChoice read_quark(const Section& section, const Names& further_keys = {});
 
 /// One table of [measurements], in a plan that has all its other parts.
 MeasurementPlan read_measurement(const std::string& name, const Section& section, const Plan& plan,

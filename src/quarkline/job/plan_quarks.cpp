@@ -29,9 +29,10 @@ void record_slices(const Section& section, const std::string& key,
 
 }  // namespace
 
-ActionChoice read_quark(const Section& section) {
+ActionChoice read_quark(const Section& section, const Names& further_keys) {
   Names keys{"action", "time_boundary", "ls", "b", "b_imaginary", "c", "c_imaginary"};
   for (const RealParameter& parameter : real_parameters()) keys.push_back(parameter.key());
+  keys.insert(keys.end(), further_keys.begin(), further_keys.end());
   section.allow(keys);
 
   ActionChoice choice{.action = section.choice("action", all_actions),

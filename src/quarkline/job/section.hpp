@@ -37,7 +37,7 @@ class Section {
   [[nodiscard]] Section unrecorded() const;
 
   /// T is bool, int, std::uint64_t, double, std::string, or a vector or array of those. One string
-  /// or double may stand for a list of one. Without a fallback, the key is required.
+  /// or number may stand for a list of one. Without a fallback, the key is required.
   template <class T>
   T get(const std::string& key, const std::optional<T>& fallback = {}) const {
     T value{};
@@ -103,7 +103,7 @@ class Section {
   void read(const std::string& key, const Setting& setting, std::vector<T>& values) const {
     if (std::is_same_v<T, std::string> && std::holds_alternative<std::string>(setting.value))
       return read(key, setting, values.emplace_back());
-    if (std::is_same_v<T, double> && !std::holds_alternative<Setting::List>(setting.value))
+    if (std::is_arithmetic_v<T> && !std::holds_alternative<Setting::List>(setting.value))
       return read(key, setting, values.emplace_back());
     if (!std::holds_alternative<Setting::List>(setting.value) || setting.children.empty())
       fail_type(key, setting, "a list with entries");

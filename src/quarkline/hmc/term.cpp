@@ -1,0 +1,40 @@
+#include "quarkline/hmc/term.hpp"
+
+#include <algorithm>
+
+namespace quarkline::hmc {
+namespace {
+
+class GaugeTerm final : public Term {
+ public:
+  GaugeTerm(const GaugeAction& action, int level) : Term("gauge", level), action_(action) {}
+
+  double action(const GaugeField& links) override { return gauge_action(links, action_); }
+  Field force(const GaugeField& links) override { return gauge_force(links, action_); }
+
+ private:
+  GaugeAction action_;
+};
+
+}  // namespace
+
+Terms make_terms(const Lattice& lattice, const HmcOptions& options, SolverCost& cost) {
+  const int levels = static_cast<int>(options.levels.size());
+  Terms terms;
+  terms.push_back(std::make_unique<GaugeTerm>(options.gauge, levels - 1));
+  for (int level = 0; level < levels; ++level) {
+    std::vector<SeaQuarks> staggered;
+    for (const SeaQuarks& quarks : options.quarks) {
+      if (std::ranges::count(quarks.levels, level) == 0) continue;
+      if (quarks.quark.action == Action::hisq) {
+        staggered.push_back(quarks);
+      } else {
+        terms.push_back(wilson_term(lattice, options, quarks, level, cost));
+      }
+    }
+    if (!staggered.empty()) terms.push_back(hisq_term(options, staggered, level, cost));
+  }
+  return terms;
+}
+
+}  // namespace quarkline::hmc

@@ -1,0 +1,41 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "cli/program.hpp"
+
+namespace quarkline::cli {
+namespace {
+
+using HmcCommand = Program;
+
+TEST_F(HmcCommand, GivesTheSameBytesHoweverOftenItIsKilled) {
+  const std::string job = R"(
+lattice = [2, 2, 2, 4]
+seed = 3
+trajectories = 12
+warm_up = 2
+save_every = 3
+gauge = { action = "wilson", beta = 5.6 }
+quarks.q = { action = "wilson", mass = 1, flavours = 2 }
+integrator.steps = 3)";
+  write("whole.toml", "output = 'whole'" + job);
+  write("broken.toml", "output = 'broken'" + job);
+  EXPECT_THAT(run("hmc whole.toml --json").out, testing::HasSubstr("\"trajectories\": 12"));
+  Outcome outcome;
+  double seconds = 0.002;
+  do {
+    outcome =
+        shell(fmt::format("timeout -s KILL {} '{}' hmc broken.toml", seconds, QUARKLINE_PROGRAM));
+    seconds *= 1.2;
+  } while (outcome.status > 128 && seconds < 100);
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  const Outcome difference = shell("diff -r whole broken");
+  EXPECT_EQ(difference.status, 0) << difference.out;
+  EXPECT_GT(read("broken/cfg.12.nersc").size(), 32 * 4 * 12 * 8);
+
+  write("stuck.toml", "output = 'stuck'\nsolver.max_iterations = 1" + job);
+  EXPECT_EQ(run("hmc stuck.toml").status, 1);
+}
+
+}  // namespace
+}  // namespace quarkline::cli
