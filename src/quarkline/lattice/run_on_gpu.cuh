@@ -13,11 +13,18 @@ template <class Variant, class Kernel, class Result, class Site>
 QL_INLINE void leave_partials(const Work& work, const Result& values, const Site& site,
                               unsigned group) {
   constexpr int count = std::tuple_size_v<Result>;
+  const int thread = threadIdx.x % cuda::warp_size;
+  typename Result::value_type own{};
   QL_UNROLL
   for (int k = 0; k < count; ++k) {
+    // Each thread keeps one total, so that a warp finds the places of up to 32 at once.
+    const int place = k % cuda::warp_size;
     const auto total = cuda::combine_in_warp(values[k], combine_of<Kernel>);
-    double* partials = partials_of<Variant, count>(work, site.column, site.layer, k);
-    if (threadIdx.x % cuda::warp_size == 0 && partials != nullptr) partials[group] = total;
+    if (thread == place) own = total;
+    if ((k + 1 < count && place + 1 < cuda::warp_size) || thread > place) continue;
+    double* partials =
+        partials_of<Variant, count>(work, site.column, site.layer, k - place + thread);
+    if (partials != nullptr) partials[group] = own;
   }
 }
 

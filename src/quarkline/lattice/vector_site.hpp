@@ -68,16 +68,18 @@ class VectorSite {
     write_part<double, Total>(records, 0, values, streaming);
   }
 
-  /// Asks for the record that the next sites will need. A hop is too long for the processor to see
-  /// that far ahead by itself, and would wait for memory most of the time.
+  /// Asks for the records of the next block of sites. A hop is too long for the processor to see
+  /// that far ahead by itself, and would wait for memory most of the time. If a block takes several
+  /// vectors, each asks for its share, so that memory is never idle.
   template <class T, int Total, int Count = Total, bool Keep = true>
   QL_INLINE void prefetch_next(const std::byte* records, int first = 0) const {
     constexpr std::size_t line = 64;
+    constexpr std::size_t number_bytes = Width * sizeof(T);
     asm volatile("");  // Else g++ 12 finds that this function has no effect, and drops it.
-    const std::byte* next =
-        opaque(records + offset<T, Total>(first)) + Total * block<T> * sizeof(T);
+    const std::size_t ahead = (index & ~(Width - 1U)) + block<T>;
+    const std::byte* next = opaque(records + ahead * Total * sizeof(T) + first * number_bytes);
     QL_UNROLL
-    for (std::size_t at = 0; at < Count * block<T> * sizeof(T); at += line)
+    for (std::size_t at = 0; at < Count * number_bytes; at += line)
       __builtin_prefetch(next + at, 0, Keep ? 3 : 0);
   }
 
