@@ -55,7 +55,7 @@ Sweep choose_sweep(const Lattice& lattice, int depth, int site_bytes) {
   const auto equal_cut = [](int extent, double most) {
     return most >= extent ? 0 : static_cast<int>(std::ceil(extent / std::ceil(extent / most)));
   };
-  return {equal_cut(cell[1], std::max(1.01 * rows / thickness, 4.0)),
+  return {equal_cut(cell[1], std::max(1.01 * rows / thickness, 12.0)),
           equal_cut(cell[2], thickness)};
 }
 
