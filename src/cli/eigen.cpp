@@ -7,16 +7,17 @@
 namespace quarkline::cli {
 namespace {
 
-enum class Form : std::uint8_t { normal, even_odd, dirac };
-constexpr std::array all_forms{Form::normal, Form::even_odd, Form::dirac};
+enum class EigenOperator : std::uint8_t { normal, even_odd, dirac };
+constexpr std::array all_eigen_operators{EigenOperator::normal, EigenOperator::even_odd,
+                                         EigenOperator::dirac};
 
-constexpr std::string_view name(Form form) {
+constexpr std::string_view name(EigenOperator form) {
   return std::array{"normal", "even-odd", "dirac"}.at(static_cast<std::size_t>(form));
 }
 
-LinearOperator in_form(const Dirac& dirac, Form form) {
-  if (form == Form::normal) return normal(dirac);
-  return form == Form::even_odd ? cg_operator(dirac) : LinearOperator(dirac);
+LinearOperator in_form(const Dirac& dirac, EigenOperator form) {
+  if (form == EigenOperator::normal) return normal(dirac);
+  return form == EigenOperator::even_odd ? cg_operator(dirac) : LinearOperator(dirac);
 }
 
 Json eigenvalue_json(double value) { return value; }
@@ -60,7 +61,7 @@ class EigenCommand final : public Command {
             positive_value("--count", "N", eigen_.count, "How many eigenvalues").required()} +
             action_options(action_) +
             std::vector{
-                one_of("--operator", auto_or_named(all_forms), form_,
+                one_of("--operator", auto_or_named(all_eigen_operators), form_,
                        "M^+ M; what CG iterates on, for deflation; or M itself (default: normal)"),
                 one_of("--wanted", auto_or_named(all_wanted), wanted_,
                        "Which complex eigenvalues of M (default: smallest-real)"),
@@ -83,8 +84,9 @@ class EigenCommand final : public Command {
     const ActionChoice action = chosen_action(context);
     if (save_) require_writable(context, *save_, {.overwrite = overwrite_});
     const Dirac dirac = make_dirac(read_gauge(context, file_, read), action);
-    const Form usual = dirac.traits().positive ? Form::dirac : Form::normal;
-    const Form form = is_staggered() ? Form::even_odd : form_.value_or(usual);
+    const EigenOperator usual =
+        dirac.traits().positive ? EigenOperator::dirac : EigenOperator::normal;
+    const EigenOperator form = is_staggered() ? EigenOperator::even_odd : form_.value_or(usual);
     const LinearOperator op = is_staggered() ? dirac.schur() : in_form(dirac, form);
     if (wanted_ && op.traits().positive)
       throw InputError("--wanted is for the complex eigenvalues of --operator dirac");
@@ -116,7 +118,7 @@ class EigenCommand final : public Command {
 
   [[nodiscard]] ActionChoice chosen_action(const Context& context) const {
     if (!is_staggered()) return completed(action_);
-    if (form_.value_or(Form::even_odd) != Form::even_odd) {
+    if (form_.value_or(EigenOperator::even_odd) != EigenOperator::even_odd) {
       throw InputError(
           "a staggered action has only --operator even-odd: each eigenvalue lambda of -D^2 gives M "
           "the pair 2m +- i sqrt(lambda)");
@@ -129,7 +131,7 @@ class EigenCommand final : public Command {
 
   std::filesystem::path file_;
   ActionChoice action_;
-  std::optional<Form> form_;
+  std::optional<EigenOperator> form_;
   std::optional<Wanted> wanted_;
   EigenOptions eigen_;
   std::optional<std::filesystem::path> save_;
