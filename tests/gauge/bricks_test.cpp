@@ -16,7 +16,7 @@ TEST(Bricks, VisitEachSiteOnce) {
     Work work{.parities = 1 + trial % 2};
     for (int& extent : work.map.extents) extent = 2 + 2 * static_cast<int>(random() % 6);
     work.map.extents.at(trial % 4) *= 1 + trial % 7;
-    const BrickOrder order(work, {.slab = 8 << trial % 3, .slices = trial % 5 == 0 ? 1 : 4});
+    const BrickOrder order(work, {.slab = 8 << trial % 3});
     const auto per_parity = static_cast<std::uint32_t>(volume(work.map.extents) / 2);
     std::vector<int> visits(std::size_t{per_parity} * work.parities);
     for (std::uint32_t position = 0; position < visits.size(); ++position) {

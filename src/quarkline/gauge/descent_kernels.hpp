@@ -10,7 +10,7 @@ using Generators = Format<F64, 4>;
 
 /// U -> exp(X) U. The force is that of the plaquettes, unless `moved` holds one already.
 template <bool ForceIsStored>
-struct MoveLinks : InBricks<> {
+struct MoveLinks : InBricks<128, BrickShape{.sites = 64, .columns = 4}> {
   Su3Links links;
   FieldView moved;
   Exponent exponent;

@@ -6,7 +6,7 @@
 namespace quarkline {
 
 /// Re tr P over the spatial and the temporal planes.
-struct PlaquetteSums : InBricks<255, BrickShape{.slab = 32, .slices = 1}> {
+struct PlaquetteSums : InBricks<255, BrickShape{.slab = 32}> {
   static constexpr int results = 2;
   AnyLinks links;
   Box own_box;

@@ -23,9 +23,7 @@ BrickOrder::BrickOrder(const Work& work, const BrickShape& shape) {
   constexpr int all = 1 << 30;
   // A row is cut only between whole cache lines.
   add_digit(x, left[x] % 8 == 0 ? 16 : all);
-  for (const Axis axis : {y, parity, z, t, y, z, t}) {
-    add_digit(axis, axis == t ? std::min(2, shape.slices) : 2);
-  }
+  for (const Axis axis : {y, parity, z, t, y, z, t}) add_digit(axis, 2);
   add_digit(x, all);
   add_digit(y, all);
   add_digit(z, shape.slab / 4);

@@ -14,7 +14,6 @@ struct BrickShape {
   int columns = 1;  ///< The most in a block.
   int cluster = 1;  ///< Consecutive blocks that are to run side by side.
   int slab = 8;
-  int slices = 4;  ///< The most time slices that are swept together: 1 or 4.
 };
 
 /// The base of double-precision kernels that run in bricks, on all sites of one or both parities.
