@@ -20,9 +20,9 @@ class Hadron:
 
 
 HADRONS = (
-    Hadron("pion", periodic=True, window=(9 / 32, 16 / 32)),
-    Hadron("rho", periodic=True, window=(9 / 32, 16 / 32)),
-    Hadron("nucleon", periodic=False, window=(8 / 32, 14 / 32)),
+    Hadron("pion", periodic=True, window=(11 / 32, 16 / 32)),
+    Hadron("rho", periodic=True, window=(11 / 32, 16 / 32)),
+    Hadron("nucleon", periodic=False, window=(11 / 32, 15 / 32)),
 )
 
 
