@@ -89,7 +89,8 @@ std::vector<BenchCase> bench_cases(const std::string& pattern, Backend backend) 
   if (leading.ends_with('/')) leading.pop_back();
   std::vector<BenchCase> cases = all_cases();
   std::erase_if(cases, [&](const BenchCase& c) {
-    if (pattern.empty()) return c.for_cpu() != (backend == Backend::cpu);
+    if (pattern.empty())
+      return c.for_cpu() != (backend == Backend::cpu) || c.task == BenchTask::trajectory;
     return fnmatch(leading.c_str(), c.name.c_str(), FNM_LEADING_DIR) != 0;
   });
   if (cases.empty()) {

@@ -65,7 +65,8 @@ struct BenchCase {
 };
 
 /// The cases whose name is the pattern, begins with it up to a slash, or matches it as a shell
-/// pattern. An empty pattern gives all cases that are meant for the back end.
+/// pattern. An empty pattern gives the cases that are meant for the back end, except the long `hmc`
+/// one.
 std::vector<BenchCase> bench_cases(const std::string& pattern, Backend backend);
 
 }  // namespace quarkline
