@@ -71,7 +71,7 @@ struct type_caster<T, enable_if_t<std::is_enum_v<T>>> {
 
   static handle from_cpp(T choice, rv_policy, cleanup_list*) noexcept {
     const std::string_view word = words[static_cast<std::size_t>(choice)];
-    return PyUnicode_FromStringAndSize(word.data(), std::ssize(word));
+    return PyUnicode_FromStringAndSize(word.data(), word.size());
   }
 };
 

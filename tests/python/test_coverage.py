@@ -44,8 +44,8 @@ WITHOUT_COUNTERPART = {
     "their members are keywords or properties of their own": """
         ContextOptions.memory MemoryOptions.limit EnsembleOptions.chain EnsembleOptions.write
         FieldReadOptions.file JobOptions.read FieldShape.with FieldShape.with_columns
-        FieldShape.with_layers LinearOperator.traits Context.options SeaQuarks.quark EigenReadOptions.file
-        Spectrum.context MultigridReadOptions.file
+        FieldShape.with_layers LinearOperator.traits Context.options SeaQuarks.quark
+        EigenReadOptions.file Spectrum.context MultigridReadOptions.file
     """,
     "another name does it": "axpby_mixed Device.cpu Device.cuda operator",
 }
