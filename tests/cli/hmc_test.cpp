@@ -33,6 +33,11 @@ integrator.steps = 3)";
   EXPECT_EQ(difference.status, 0) << difference.out;
   EXPECT_GT(read("broken/cfg.12.nersc").size(), 32 * 4 * 12 * 8);
 
+  // What a kill leaves just after the last file has got its name, which a timer seldom hits.
+  ASSERT_EQ(shell("ln broken/cfg.12.nersc broken/quarkline-036b89fe-0.partial").status, 0);
+  EXPECT_EQ(run("hmc broken.toml").status, 0);
+  EXPECT_EQ(shell("diff -r whole broken").out, "");
+
   write("stuck.toml", "output = 'stuck'\nsolver.max_iterations = 1" + job);
   EXPECT_EQ(run("hmc stuck.toml").status, 1);
 }

@@ -134,13 +134,15 @@ class Simulation {
   void keep_configuration(const Hmc& chain) const {
     const int number = chain.trajectories();
     const auto path = plan_.output / fmt::format("cfg.{}.{}", number, name(plan_.format));
-    if (!is_kept(number) || io::is_taken(context_, path)) return;
+    if (!is_kept(number)) return;
+    // A run can be killed while a whole file still has its temporary name as well.
+    io::remove_partial_files(ranks_, path);
+    if (io::is_taken(context_, path)) return;
     WriteOptions write{.format = plan_.format};
     if (holds_metadata(plan_.format)) {
       write.metadata = plan_.parameters;
       write.metadata["trajectory"] = std::to_string(number);
     }
-    io::remove_partial_files(ranks_, path);
     write_gauge(chain.links(), path, write);
   }
 
