@@ -74,6 +74,15 @@ auto keyword(const char* name, const std::function<Signature>&) {
   return nb::arg(name) = nb::none();
 }
 
+template <class Access>
+auto keyword_of(const Member<Access>& member, auto& defaults) {
+  if constexpr (is_required<Access>) {
+    return nb::arg(member.name);
+  } else {
+    return keyword(member.name, std::invoke(member.access, defaults));
+  }
+}
+
 }  // namespace detail
 
 /// `extras` are nanobind's: the names of the parameters, and a docstring.
@@ -93,8 +102,7 @@ void define(Scope& scope, const char* name, Function function,
     scope.def(name,
               detail::adapt_keywords<Options>(function, std::make_index_sequence<count>(),
                                               members.access...),
-              extras..., nb::kw_only(),
-              detail::keyword(members.name, std::invoke(members.access, defaults))...);
+              extras..., nb::kw_only(), detail::keyword_of(members, defaults)...);
   };
   std::apply(with_members, keywords.members);
 }

@@ -17,6 +17,23 @@ Member<Access> member(const char* name, Access access) {
   return {name, access};
 }
 
+template <class Access>
+struct Required {
+  Access access;
+  auto& operator()(auto& options) const { return std::invoke(access, options); }
+};
+
+template <class Access>
+inline constexpr bool is_required = false;
+template <class Access>
+inline constexpr bool is_required<Required<Access>> = true;
+
+/// A keyword with no default, for a parameter that defines the physics.
+template <class Access>
+Member<Required<Access>> required(const char* name, Access access) {
+  return {name, {access}};
+}
+
 /// The members of an options struct that a function takes as keywords.
 template <class Options, class... Access>
 struct Keywords {
@@ -38,8 +55,12 @@ Keywords<Options, First..., Second...> operator+(const Keywords<Options, First..
 template <class Outer, class Inner, class... Access>
 auto within(Inner Outer::* part, const Keywords<Inner, Access...>& inner) {
   const auto from_outer = [part](auto one) {
-    return member(one.name,
-                  [=](Outer& outer) -> auto& { return std::invoke(one.access, outer.*part); });
+    const auto access = [=](Outer& outer) -> auto& { return std::invoke(one.access, outer.*part); };
+    if constexpr (is_required<decltype(one.access)>) {
+      return required(one.name, access);
+    } else {
+      return member(one.name, access);
+    }
   };
   return std::apply([&](auto... members) { return keywords<Outer>(from_outer(members)...); },
                     inner.members);

@@ -99,9 +99,17 @@ template <class Options, class... Access>
 void define_action(nb::module_& module, const char* name,
                    Dirac (*make)(const GaugeField&, const Options&), const char* doc,
                    Member<Access>... parameters) {
+  const auto mass = [] {
+    // A Laplacian needs none, and make_dirac() checks for itself.
+    if constexpr (std::is_same_v<Options, LaplacianOptions> ||
+                  std::is_same_v<Options, ActionChoice>) {
+      return member("mass", &Options::mass);
+    } else {
+      return required("mass", &Options::mass);
+    }
+  }();
   define(module, name, make,
-         keywords<Options>(member("mass", &Options::mass), parameters...,
-                           member("boundary", &Options::boundary),
+         keywords<Options>(mass, parameters..., member("boundary", &Options::boundary),
                            member("link_format", &Options::link_format)),
          "links"_a, doc);
 }
@@ -111,19 +119,19 @@ void bind_actions(nb::module_& module) {
   define_action(module, "wilson", &wilson, "The Wilson operator, on a snapshot of the links.",
                 member("anisotropy", &WilsonOptions::anisotropy));
   define_action(module, "clover", &clover, "The clover operator, on a snapshot of the links.",
-                member("csw", &CloverOptions::csw), member("csw_time", &CloverOptions::csw_time),
+                required("csw", &CloverOptions::csw), member("csw_time", &CloverOptions::csw_time),
                 member("cf", &CloverOptions::cf), member("anisotropy", &CloverOptions::anisotropy));
   using T = TwistedOptions;
   define_action(module, "twisted", &twisted,
                 "Twisted mass or twisted clover. With epsilon it is a doublet, on two layers.",
-                member("mu", &T::mu), member("csw", &T::csw), member("epsilon", &T::epsilon),
+                required("mu", &T::mu), member("csw", &T::csw), member("epsilon", &T::epsilon),
                 member("csw_time", &T::csw_time), member("cf", &T::cf),
                 member("anisotropy", &T::anisotropy));
   using W = DomainWallOptions;
   define_action(
       module, "domain_wall", &domain_wall,
       "Shamir or Mobius domain walls. b and c are each one number, or one for each slice.",
-      member("ls", &W::ls), member("m5", &W::m5), member("b", &W::b), member("c", &W::c));
+      required("ls", &W::ls), member("m5", &W::m5), member("b", &W::b), member("c", &W::c));
   define_action(module, "laplacian", &laplacian,
                 "mass^2 minus the covariant Laplacian, on colour vectors.",
                 member("dimensions", &LaplacianOptions::dimensions));
@@ -136,7 +144,7 @@ void bind_actions(nb::module_& module) {
   define_action(module, "make_dirac", &make_dirac,
                 "The operator of an action that is chosen by name. A parameter that is missing,\n"
                 "or foreign to the action, is an error.",
-                member("action", &C::action), member("kappa", &C::kappa), member("csw", &C::csw),
+                required("action", &C::action), member("kappa", &C::kappa), member("csw", &C::csw),
                 member("u0", &C::u0), member("naik_epsilon", &C::naik_epsilon),
                 member("mu", &C::mu), member("epsilon", &C::epsilon),
                 member("anisotropy", &C::anisotropy), member("csw_time", &C::csw_time),

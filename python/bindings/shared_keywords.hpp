@@ -9,7 +9,7 @@ namespace quarkline::python {
 
 inline auto heatbath_keywords() {
   using O = HeatbathOptions;
-  return keywords<O>(member("beta", &O::beta), member("sweeps", &O::sweeps),
+  return keywords<O>(required("beta", &O::beta), member("sweeps", &O::sweeps),
                      member("overrelaxations", &O::overrelaxations), member("seed", &O::seed),
                      member("first_sweep", &O::first_sweep));
 }

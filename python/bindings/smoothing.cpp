@@ -18,11 +18,11 @@ void bind_link_smearing(nb::module_& module) {
   module.attr("spatial_directions") = spatial_directions;
   define_smearing(module, "ape_smear", &ape_smear,
                   "Links projected from (1 - alpha) U + alpha times the mean of its staples.",
-                  member("alpha", &ApeOptions::alpha),
+                  required("alpha", &ApeOptions::alpha),
                   member("projection", &ApeOptions::projection));
   define_smearing(module, "stout_smear", &stout_smear,
                   "Stout links, over-improved if epsilon is not 1.",
-                  member("rho", &StoutOptions::rho), member("epsilon", &StoutOptions::epsilon));
+                  required("rho", &StoutOptions::rho), member("epsilon", &StoutOptions::epsilon));
   define_smearing(module, "hyp_smear", &hyp_smear, "HYP links; alpha1 is of the outermost level.",
                   member("alpha1", &HypOptions::alpha1), member("alpha2", &HypOptions::alpha2),
                   member("alpha3", &HypOptions::alpha3),

@@ -37,7 +37,7 @@ void bind_noise_source(nb::module_& module) {
 
 void bind_quark_smearing(nb::module_& module) {
   using O = GaussianSmearing;
-  const auto smearing = keywords<O>(member("width", &O::width), member("steps", &O::steps),
+  const auto smearing = keywords<O>(required("width", &O::width), member("steps", &O::steps),
                                     member("boundary", &O::boundary));
   define(module, "gaussian_smear", &gaussian_smear, smearing, "links"_a, "fermion"_a,
          "Smears a source or a sink in space, so that a point becomes about exp(-r^2 / width^2).");
@@ -48,8 +48,9 @@ void bind_quark_smearing(nb::module_& module) {
 }
 
 void bind_sequential_sources(nb::module_& module) {
-  const auto sink = keywords<Sink>(member("time", &Sink::time), member("momentum", &Sink::momentum),
-                                   member("origin", &Sink::origin));
+  const auto sink =
+      keywords<Sink>(required("time", &Sink::time), member("momentum", &Sink::momentum),
+                     member("origin", &Sink::origin));
   define(module, "meson_sequential_source", &meson_sequential_source, sink, "spectator"_a,
          "sink_gamma"_a, "source_gamma"_a,
          "For a current on the quark a of the meson bbar G a, with b as the spectator.\n\n"

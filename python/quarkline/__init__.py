@@ -11,7 +11,7 @@ Names are those of the C++ library. Coordinates are in the order x, y, z, t, and
 [t, z, y, x, column, ...]. Under MPI, every rank makes the same calls in the same order.
 """
 
-from . import _arithmetic, _arrays, _vectors  # noqa: F401  (They add methods to the classes.)
+from . import _arithmetic, _arrays, _copies, _vectors  # noqa: F401  (They add methods.)
 from ._core import *  # noqa: F403
 from ._core import _version
 

@@ -40,7 +40,9 @@ def test_the_laplacian_is_a_sum_of_covariant_differences(links, random_array):
 
 
 def test_open_boundaries_refuse_a_source_on_them(links):
-    dirac = ql.clover(links, boundary=(1, 1, 1, 0), cf=1.1, anisotropy=2, csw_time=0.5)
+    dirac = ql.clover(
+        links, mass=0, csw=1, boundary=(1, 1, 1, 0), cf=1.1, anisotropy=2, csw_time=0.5
+    )
     assert dirac.open_in_time
     with pytest.raises(ql.InputError, match="open boundaries"):
         ql.point_source(dirac)

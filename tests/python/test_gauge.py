@@ -15,9 +15,12 @@ def test_loops_agree_with_each_other(links):
     )
 
 
-@pytest.mark.parametrize("smear", [ql.ape_smear, ql.stout_smear, ql.hyp_smear])
-def test_spatial_smearing_leaves_the_time_links(links, smear):
-    smooth = smear(links, steps=2, directions=ql.spatial_directions)
+@pytest.mark.parametrize(
+    "smear, weight",
+    [(ql.ape_smear, {"alpha": 0.5}), (ql.stout_smear, {"rho": 0.1}), (ql.hyp_smear, {})],
+)
+def test_spatial_smearing_leaves_the_time_links(links, smear, weight):
+    smooth = smear(links, steps=2, directions=ql.spatial_directions, **weight)
     assert ql.plaquette(smooth).spatial > ql.plaquette(links).spatial + 0.1
     assert_allclose(smooth.slice(3), links.slice(3), atol=1e-14)
 
@@ -47,7 +50,7 @@ def test_gauge_fixing_gives_its_transformation_and_warns_of_failure(links):
 
 def test_a_chain_can_be_continued(lattice):
     whole, parts = ql.GaugeField(lattice), ql.GaugeField(lattice)
-    ql.heatbath(whole, sweeps=2, seed=5)
+    ql.heatbath(whole, beta=6, sweeps=2, seed=5)
     for sweep in range(2):
-        ql.heatbath(parts, first_sweep=sweep, seed=5)
+        ql.heatbath(parts, beta=6, first_sweep=sweep, seed=5)
     assert_array_equal(parts, whole)

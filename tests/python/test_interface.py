@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -41,8 +43,21 @@ def test_every_keyword_reaches_its_operator(links, action, options):
     x = ql.gaussian_noise(links.lattice, seed=1, kind=dirac.kind)
     assert_array_equal(ql.make_dirac(links, action=action, **options)(x), dirac(x))
     for left_out in options:
-        other = make(links, **{key: options[key] for key in options.keys() - {left_out}})
-        assert ql.norms(other(x) - dirac(x)) > 0.1
+        others = {key: options[key] for key in options.keys() - {left_out}}
+        if left_out in ("mass", "csw"):
+            with pytest.raises(TypeError, match=f"{left_out}: float,"):
+                make(links, **others)
+        else:
+            assert ql.norms(make(links, **others)(x) - dirac(x)) > 0.1
+
+
+def test_copies_have_their_own_storage_on_the_same_lattice(links, clover):
+    state = copy.deepcopy({"links": links, "lattice": links.lattice, "dirac": clover})
+    for other in (state["links"], copy.copy(links)):
+        assert isinstance(other, ql.GaugeField) and not other.overlaps(links)
+        assert_array_equal(other, links)
+    x = ql.gaussian_noise(state["lattice"], seed=1)
+    assert_array_equal(state["dirac"](copy.deepcopy(x)), clover(x))
 
 
 def test_the_schur_complement_solves_the_full_system(clover):
