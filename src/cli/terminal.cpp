@@ -11,7 +11,7 @@
 namespace quarkline::cli {
 namespace {
 
-using namespace std::chrono_literals;
+using namespace std::literals;
 
 constexpr std::string_view erase_line = "\r\033[K";
 constexpr int bar_width = 30;
@@ -19,6 +19,19 @@ constexpr int bar_width = 30;
 bool write(std::FILE* stream, std::string_view text) {
   return std::fwrite(text.data(), 1, text.size(), stream) == text.size() &&
          std::fflush(stream) == 0;
+}
+
+/// The library quotes an option by its name in C++ and Python.
+std::string with_flags(std::string message) {
+  for (const auto& [option, flag] : {std::pair{"`overwrite`"sv, "--force"},
+                                     {"`ignore_checksum`", "--ignore-checksum"},
+                                     {"`dims`", "--dims"},
+                                     {"`count`", "--count"},
+                                     {"`spacing`", "--spacing"}}) {
+    for (auto at = message.find(option); at != std::string::npos; at = message.find(option, at))
+      message.replace(at, option.size(), flag);
+  }
+  return message;
 }
 
 }  // namespace
@@ -36,7 +49,7 @@ void Terminal::print(std::string_view text) {
 
 void Terminal::log(std::string_view message) {
   erase_bar();
-  if (speaks_) write(stderr, fmt::format("quarkline: {}\n", message));
+  if (speaks_) write(stderr, fmt::format("quarkline: {}\n", with_flags(std::string(message))));
 }
 
 void Terminal::progress(std::string_view task, double fraction) {

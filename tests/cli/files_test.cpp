@@ -22,7 +22,8 @@ TEST_F(Files, ConvertPrintsWhatInspectDoesOfItsOutput) {
     EXPECT_EQ(json::parse(made.out).at("format"), format);
     EXPECT_NEAR(json::parse(made.out).at("plaquette"), plaquette, 1e-8);
   }
-  EXPECT_THAT(run("convert field copy --format ildg").err, HasSubstr("already exists"));
+  EXPECT_THAT(run("convert field copy --format ildg").err,
+              testing::ContainsRegex("already exists.* --force"));
   EXPECT_THAT(run("convert field other").err, HasSubstr("--format"));
 }
 

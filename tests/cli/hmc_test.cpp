@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "cli/program.hpp"
@@ -21,13 +20,7 @@ integrator.steps = 3)";
   write("whole.toml", "output = 'whole'" + job);
   write("broken.toml", "output = 'broken'" + job);
   EXPECT_THAT(run("hmc whole.toml --json").out, testing::HasSubstr("\"trajectories\": 12"));
-  Outcome outcome;
-  double seconds = 0.002;
-  do {
-    outcome =
-        shell(fmt::format("timeout -s KILL {} '{}' hmc broken.toml", seconds, QUARKLINE_PROGRAM));
-    seconds *= 1.2;
-  } while (outcome.status > 128 && seconds < 100);
+  const Outcome outcome = run_through_kills("hmc broken.toml");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const Outcome difference = shell("diff -r whole broken");
   EXPECT_EQ(difference.status, 0) << difference.out;

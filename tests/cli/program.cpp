@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
+#include <csignal>
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
@@ -27,6 +28,17 @@ Outcome Program::shell(const std::string& command) const {
   const int status = std::system(script.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), read(".out"),
           read(".err")};
+}
+
+Outcome Program::run_through_kills(const std::string& arguments) const {
+  Outcome outcome{128 + SIGKILL};
+  for (double seconds = 0.002; outcome.status == 128 + SIGKILL && seconds < 100; seconds *= 1.25) {
+    // Only in the foreground does timeout wait for its victim, which holds its locks and files
+    // until a slow fsync has returned.
+    outcome = shell(fmt::format("timeout --foreground --preserve-status -s KILL {} '{}' {}",
+                                seconds, QUARKLINE_PROGRAM, arguments));
+  }
+  return outcome;
 }
 
 void Program::generate_field() const {

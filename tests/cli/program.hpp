@@ -25,6 +25,9 @@ class Program : public testing::Test {
     return shell("quarkline " + arguments);
   }
 
+  /// Kills it later and later, until it ends by itself.
+  [[nodiscard]] Outcome run_through_kills(const std::string& arguments) const;
+
   /// Writes the 4x4x4x4 field "field".
   void generate_field() const;
 

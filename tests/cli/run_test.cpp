@@ -30,21 +30,16 @@ TEST_F(RunCommand, GivesTheSameBytesHoweverOftenItIsKilled) {
   // A limit on the size of files stops it in the middle of a result, which no timer could.
   EXPECT_EQ(shell("ulimit -f 100; quarkline run job.toml").status, 2);
   EXPECT_FALSE(std::filesystem::exists(folder / "broken/cfg.1.npz"));
-  Outcome outcome;
-  double seconds = 0.002;
-  do {
-    outcome =
-        shell(fmt::format("timeout -s KILL {} '{}' run job.toml", seconds, QUARKLINE_PROGRAM));
-    seconds *= 1.3;
-  } while (outcome.status > 128 && seconds < 100);
+  const Outcome outcome = run_through_kills("run job.toml");
   ASSERT_EQ(outcome.status, 0) << outcome.err;
 
-  for (const char* name : {"/cfg.1.npz", "/cfg.2.npz", "/cfg.3.npz", "/cfg.4.npz"}) {
-    const std::string expected = read(std::string("whole") + name);
-    EXPECT_GT(expected.size(), 256 * 19 * 4 * 16);
-    EXPECT_TRUE(read(std::string("broken") + name) == expected) << name;
-  }
+  EXPECT_EQ(shell("diff -r whole broken").out, "");
+  EXPECT_GT(read("broken/cfg.4.npz").size(), 256 * 19 * 4 * 16);
+
+  // What a kill leaves just after a result has got its name, which a timer seldom hits.
+  ASSERT_EQ(shell("ln broken/cfg.4.npz broken/quarkline-2f3ed76b-0.partial").status, 0);
   EXPECT_THAT(run("run job.toml --json").out, testing::ContainsRegex("\"skipped\": ?4"));
+  EXPECT_EQ(shell("diff -r whole broken").out, "");
 }
 
 TEST_F(RunCommand, TellsAFailedSolveFromABadJob) {

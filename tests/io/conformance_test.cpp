@@ -85,7 +85,7 @@ class Conformance : public FileTest {
   void expect_values(const std::filesystem::path& path, const json& entry) const {
     ReadOptions options;
     if (!entry.value("dims_in_file", true)) {
-      EXPECT_THAT(refusal_of(path), says("--dims"));
+      EXPECT_THAT(refusal_of(path), says("`dims`"));
       options.dims = entry.at("dims").get<Coordinates>();
     }
     const json& sums = entry.at("checksum");

@@ -160,12 +160,43 @@ TEST_F(Generation, FilesInTheWayAreRefusedBeforeAnySweep) {
   EXPECT_THAT(objection(), says("b.004.milc", "already exists"));
 }
 
-TEST_F(Generation, ADamagedCheckpointIsRefused) {
+TEST_F(Generation, NoFileOfAnotherChainIsLeftAmongOurs) {
   generate();
-  std::string bytes = contents(folder_ / checkpoint_);
-  bytes[bytes.size() / 2] ^= 1;
-  static_cast<void>(save(bytes, checkpoint_));
-  EXPECT_THAT(objection(), says(checkpoint_, "wrong checksum"));
+  options_.write.overwrite = true;
+  options_.chain.seed = 8;
+  options_.count = 1;
+  EXPECT_THAT(objection(), says("b.004.milc", "never mixed"));
+
+  // A new chain that was stopped has not yet replaced the last file.
+  options_.count = 2;
+  const std::string former = contents(folder_ / "b.004.milc");
+  generate();
+  static_cast<void>(save(former, "b.004.milc"));
+  options_.count = 1;
+  EXPECT_THAT(objection(), says("b.004.milc", "never mixed"));
+
+  remove({checkpoint_});
+  options_.write.overwrite = false;
+  pattern_ = folder_ / "b.{}.milc";
+  EXPECT_THAT(objection(), says("b.002.milc", "such files: 2"));
+  pattern_ = folder_ / "b.{}";
+  EXPECT_EQ(generate().members.size(), 1);
+}
+
+TEST_F(Generation, ADamagedCheckpointIsReplacedOnlyOnRequest) {
+  generate();
+  const Folder expected = all_files();
+  std::string flipped = expected.at(checkpoint_);
+  flipped[flipped.size() / 2] ^= 1;
+  for (const auto& [bytes, cause] : {std::pair{flipped, "wrong checksum"},
+                                     {flipped.substr(0, flipped.size() / 2), "cut short"}}) {
+    static_cast<void>(save(bytes, checkpoint_));
+    options_.write.overwrite = false;
+    EXPECT_THAT(objection(), says(checkpoint_, cause, "`overwrite`"));
+    options_.write.overwrite = true;
+    EXPECT_EQ(generate().resumed_at, std::nullopt);
+    EXPECT_TRUE(all_files() == expected);
+  }
 }
 
 TEST_F(Generation, BadOptions) {
@@ -173,6 +204,8 @@ TEST_F(Generation, BadOptions) {
     pattern_ = folder_ / name;
     EXPECT_THAT(objection(), says(name, "needs one {}"));
   }
+  EXPECT_THAT(message_of([&] { generate_gauge(lattice_, folder_ / "b.{:03}", {}); }),
+              says("b.{:03}", "only in an ensemble"));
   pattern_ = folder_ / "missing" / "{}";
   EXPECT_THAT(objection(), says("No such file"));
   pattern_ = folder_ / "{}";

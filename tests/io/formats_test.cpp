@@ -80,7 +80,7 @@ TEST_F(Formats, OpenQcdIsCheckedByItsPlaquette) {
 
   std::string flipped = file;
   flipped[24 + 4] ^= 1;  // About a millionth of the first number.
-  EXPECT_THAT(refusal(flipped), says("plaquette", "corrupt", "--ignore-checksum"));
+  EXPECT_THAT(refusal(flipped), says("plaquette", "corrupt", "`ignore_checksum`"));
   EXPECT_LT(difference(read_gauge(context_, path_, {.ignore_checksum = true}), links_), 1e-5);
 
   const std::string lexicographic =

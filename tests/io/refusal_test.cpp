@@ -92,7 +92,7 @@ TEST_F(Refusal, ALimeFileCutInItsChecksumIsCalledCut) {
 
 TEST_F(Refusal, AWrongChecksumIsIgnoredOnRequest) {
   const auto path = save(with_entry(nersc_file(links_), "CHECKSUM", "abc"));
-  EXPECT_THAT(refusal_of(path), says("wrong checksum", "00000abc", "--ignore-checksum"));
+  EXPECT_THAT(refusal_of(path), says("wrong checksum", "00000abc", "`ignore_checksum`"));
   EXPECT_EQ(inspect_gauge(context_, path, {.ignore_checksum = true}).checksum,
             ChecksumStatus::ignored);
   EXPECT_LT(difference(read_gauge(context_, path, {.ignore_checksum = true}), links_), 1e-14);
@@ -143,7 +143,7 @@ TEST_F(Refusal, BytesBeyondWhatTheHeaderClaims) {
 TEST_F(Refusal, GivenExtentsMustFitTheFile) {
   EXPECT_THAT(refusal(milc_file(links_), {.dims = {{4, 2, 2, 4}}}), says("4x2x2x4", "2x4x2x4"));
   const std::string bare = lime_file({ildg_records(links_)[1]});
-  EXPECT_THAT(refusal(bare), says("--dims"));
+  EXPECT_THAT(refusal(bare), says("`dims`"));
   EXPECT_THAT(refusal(bare, {.dims = {{4, 4, 4, 4}}}), says("4x4x4x4", "36864"));
 }
 

@@ -121,7 +121,7 @@ TEST_F(Write, PathsThatMpiWouldMisread) {
 
 TEST_F(Write, AnExistingFileIsReplacedOnlyOnRequest) {
   EXPECT_THAT(failure_to_replace([&] { write_gauge(field_, path_); }), says("already exists"));
-  EXPECT_THAT(write_refusal(path_), says(path_.string(), "--force"));
+  EXPECT_THAT(write_refusal(path_), says(path_.string(), "`overwrite`"));
   write_gauge(field_, path_, {.overwrite = true});
   EXPECT_LT(difference(read_gauge(context_, path_), links_), 1e-14);
 }

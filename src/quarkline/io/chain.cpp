@@ -54,26 +54,37 @@ GaugeField Chain::first_links(const Lattice& lattice) {
   require_writable(context, checkpoint_, {.overwrite = true});
   if (!is_taken(context, checkpoint_)) return GaugeField(lattice);
 
+  try {
+    return saved_links(lattice);
+  } catch (const InputError& obstacle) {
+    if (!options_.write.overwrite) {
+      throw InputError(fmt::format(
+          "{}. Another file name, or the option `overwrite`, starts a new chain", obstacle.what()));
+    }
+    context.log(fmt::format("{}. A new chain replaces it", obstacle.what()));
+    return GaugeField(lattice);
+  }
+}
+
+GaugeField Chain::saved_links(const Lattice& lattice) {
+  const Context& context = lattice.context();
   Metadata stored = describe_field(context, checkpoint_).metadata;
   if (const std::string list = differences(stored, parameters_); !list.empty()) {
-    if (options_.write.overwrite) return GaugeField(lattice);
-    throw InputError(
-        fmt::format("{}: this is the checkpoint of another chain, whose {}; give its parameters or "
-                    "another file "
-                    "name, or start anew and replace its files (--force)",
-                    checkpoint_.string(), list));
+    throw InputError(fmt::format("{}: this is the checkpoint of another chain, whose {}",
+                                 checkpoint_.string(), list));
   }
+  GaugeField links(read_field(context, checkpoint_, {.file = {.dims = lattice.extents()}}).flat());
   sweep_ = naming_path(checkpoint_, [&] { return parse_integer(stored["sweep"], "its sweep"); });
   saved_ = true;
   context.log(fmt::format("{}: going on from sweep {}", checkpoint_.string(), sweep_));
   if (stored["arithmetic"] != arithmetic_of(context.device())) {
     context.log(
         fmt::format("the chain so far was computed with {} and goes on with {}, which rounds "
-                    "differently: it is "
-                    "as valid, but its bits will not be those of an uninterrupted run",
+                    "differently: it is as valid, but its bits will not be those of an "
+                    "uninterrupted run",
                     shown(stored["arithmetic"]), shown(arithmetic_of(context.device()))));
   }
-  return GaugeField(read_field(context, checkpoint_, {.file = {.dims = lattice.extents()}}).flat());
+  return links;
 }
 
 void Chain::advance_to(int sweep) {

@@ -14,7 +14,7 @@ bool is_taken(const Context& context, const std::filesystem::path& path);
 class Chain {
  public:
   /// Goes on from the checkpoint if that has the same `parameters`, and else starts at unit links.
-  /// Throws InputError if it has others and may not be replaced.
+  /// Throws InputError if it has others or is damaged, and may not be replaced.
   Chain(const Lattice& lattice, std::filesystem::path checkpoint, Metadata parameters,
         const EnsembleOptions& options);
 
@@ -27,6 +27,7 @@ class Chain {
 
  private:
   [[nodiscard]] GaugeField first_links(const Lattice& lattice);
+  [[nodiscard]] GaugeField saved_links(const Lattice& lattice);
   void save();
 
   std::filesystem::path checkpoint_;

@@ -108,6 +108,30 @@ bool is_written(const Chain& chain, const std::filesystem::path& file) {
   return std::ranges::max(largest_entry(stored)) < single_rounding;
 }
 
+/// A file that a shell pattern would take for a member must be of this chain, or be replaced by it.
+void require_no_strangers(const Chain& chain, const FilePattern& names,
+                          const EnsembleOptions& options) {
+  const Context& context = chain.links().context();
+  const int first = options.chain.sweeps;
+  const int last = first + (options.count - 1) * options.spacing;
+  int reached = chain.is_saved() ? chain.sweep() : -1;
+  if (reached > last && !is_written(chain, names.with(reached))) --reached;
+  on_first_rank(context.communicator(), [&] {
+    std::map<std::filesystem::path, int> strangers = names.existing();
+    std::erase_if(strangers, [&](const auto& entry) {
+      const auto& [file, sweep] = entry;
+      return sweep >= first && sweep <= std::max(last, reached) &&
+             (sweep - first) % options.spacing == 0 && file == names.with(sweep);
+    });
+    if (strangers.empty()) return;
+    throw InputError(fmt::format(
+        "{}: this chain has not written it and will not replace it, yet its name is like those of "
+        "the ensemble (such files: {}). Chains are never mixed, so move them away or give another "
+        "file name",
+        strangers.begin()->first.string(), strangers.size()));
+  });
+}
+
 }  // namespace
 }  // namespace io
 
@@ -115,6 +139,12 @@ GaugeField generate_gauge(const Lattice& lattice, const std::filesystem::path& p
                           const HeatbathOptions& chain, const WriteOptions& write) {
   io::require_cold_start(chain);
   const WriteOptions options = io::with_origin(write, chain, chain.sweeps);
+  if (io::FilePattern::is_meant_by(path)) {
+    throw InputError(fmt::format(
+        "{}: braces stand for the sweep only in an ensemble, which has a `count` and a `spacing`",
+        path.string()));
+  }
+  io::remove_partial_files(lattice.context().communicator(), {path});
   require_writable(lattice.context(), path, options);
   GaugeField links(lattice);
   heatbath(links, chain);
@@ -133,9 +163,10 @@ Ensemble generate_ensemble(const Lattice& lattice, const std::filesystem::path& 
                   options);
   if (chain.is_saved()) ensemble.resumed_at = chain.sweep();
   io::check_members(chain, ensemble.members, io::with_origin(options.write, options.chain, 0));
-  for (const auto& file : {ensemble.checkpoint, names.with(chain.sweep())}) {
-    io::naming_path(file, [&] { io::remove_partial_files(context.communicator(), file); });
-  }
+  io::require_no_strangers(chain, names, options);
+  std::vector files{ensemble.checkpoint, names.with(chain.sweep())};
+  for (const EnsembleMember& member : ensemble.members) files.push_back(member.file);
+  io::remove_partial_files(context.communicator(), files);
 
   for (EnsembleMember& member : ensemble.members) {
     if (member.sweep < chain.sweep()) continue;

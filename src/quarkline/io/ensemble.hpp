@@ -18,7 +18,8 @@ struct EnsembleOptions {
   HeatbathOptions chain;  ///< Its sweeps are the thermalisation, which ends with the first file.
   int count = 1;          ///< Of files.
   int spacing = 1;        ///< The sweeps from one file to the next.
-  /// With `overwrite`, files that are in the way and the checkpoint of another chain are replaced.
+  /// With `overwrite`, files that are in the way are replaced, and so is a checkpoint that is
+  /// damaged or of another chain.
   WriteOptions write;
   /// The most work that an interruption costs. The chain is saved with each file, too.
   std::chrono::duration<double> checkpoint_interval = std::chrono::minutes(10);
@@ -38,7 +39,8 @@ struct Ensemble {
 
 /// Writes files named by a pattern, in which {} or {:06} stands for the number of sweeps made.
 /// Called again after an interruption, or with a larger count, it continues the same chain from a
-/// checkpoint beside the files, on any rank grid. It refuses one that has other parameters.
+/// checkpoint beside the files, on any rank grid. It refuses one that has other parameters, and a
+/// folder in which files of another chain would be left among its own.
 Ensemble generate_ensemble(const Lattice& lattice, const std::filesystem::path& pattern,
                            const EnsembleOptions& options);
 

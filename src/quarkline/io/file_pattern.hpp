@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <string>
 
 namespace quarkline::io {
@@ -11,7 +12,11 @@ class FilePattern {
   /// Throws InputError unless there is exactly one such place.
   explicit FilePattern(const std::filesystem::path& pattern);
 
+  [[nodiscard]] static bool is_meant_by(const std::filesystem::path& path);
+
   [[nodiscard]] std::filesystem::path with(int number) const;
+  /// The files that have a number of any length in that place, with their numbers.
+  [[nodiscard]] std::map<std::filesystem::path, int> existing() const;
   [[nodiscard]] int digits() const { return digits_; }
   /// Beside the files, with a name that neither starts nor ends as theirs do, so that a shell
   /// pattern for them leaves it out.

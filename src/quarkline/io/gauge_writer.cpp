@@ -120,6 +120,7 @@ void require_writable(const Context& context, const std::filesystem::path& path,
 GaugeFileInfo convert_gauge(const Context& context, const std::filesystem::path& from,
                             const std::filesystem::path& to, const WriteOptions& write,
                             const ReadOptions& read) {
+  io::remove_partial_files(context.communicator(), {to});
   require_writable(context, to, write);
   {
     io::StoredLinks stored = io::read_stored_links(context, from, read);

@@ -23,7 +23,7 @@ void HeaderSource::require_extents(const Coordinates& extents) const {
     throw InputError(fmt::format("the extents {} are not all positive", to_string(extents)));
   }
   if (options.dims && *options.dims != extents) {
-    throw InputError(fmt::format("the extents given (--dims) are {}, but the file says {}",
+    throw InputError(fmt::format("the extents given as `dims` are {}, but the file says {}",
                                  to_string(*options.dims), to_string(extents)));
   }
 }
@@ -71,7 +71,7 @@ void InputFile::log(std::string_view message) const {
 
 void InputFile::fail_unless_ignored(const std::string& mismatch) const {
   if (!options_.ignore_checksum) {
-    throw InputError(mismatch + " (--ignore-checksum reads it all the same)");
+    throw InputError(mismatch + " (the option `ignore_checksum` reads it all the same)");
   }
   log(mismatch + " (ignored, as asked)");
 }

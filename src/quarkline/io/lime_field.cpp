@@ -68,7 +68,7 @@ std::optional<Checksum> stored_checksum(const LimeField& field, const HeaderSour
   if (!field.has(private_record) || source.options.ignore_checksum) return {};
   throw InputError(
       "the file is cut short (truncated) or damaged: a SciDAC field has no scidac-checksum record "
-      "(--ignore-checksum reads it all the same)");
+      "(the option `ignore_checksum` reads it all the same)");
 }
 
 }  // namespace
@@ -119,7 +119,7 @@ Coordinates LimeField::extents(const HeaderSource& source) const {
     }
   }
   if (claims.empty() && !source.options.dims) {
-    throw InputError("the file does not store its extents: give them (--dims X,Y,Z,T)");
+    throw InputError("the file does not store its extents: give X,Y,Z,T as the option `dims`");
   }
   const Coordinates found = claims.empty() ? *source.options.dims : claims.front();
   source.require_extents(found);

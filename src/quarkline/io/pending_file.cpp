@@ -6,7 +6,9 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <map>
 #include <random>
+#include <set>
 
 #include "quarkline/io/collective.hpp"
 
@@ -25,17 +27,21 @@ void require_replaceable(const fs::path& destination, bool overwrite) {
   if (error) throw_file_error("write", error.value());
   if (type != fs::file_type::regular) throw InputError("cannot write: this is not a regular file");
   if (!overwrite) {
-    throw InputError("the file already exists, and is replaced only on request (--force)");
+    throw InputError("the file already exists, and is replaced only with the option `overwrite`");
   }
 }
 
 /// Symbolic links are followed, so that the rename replaces a link's target and not the link.
+fs::path resolved(const fs::path& path, std::error_code& error) {
+  const fs::path whole = fs::absolute(path, error);
+  return error ? whole : fs::weakly_canonical(whole, error);
+}
+
 fs::path checked_destination(const Communicator& communicator, const fs::path& path,
                              bool overwrite) {
   return on_each_rank(communicator, [&] {
     std::error_code error;
-    fs::path destination = fs::absolute(path, error);
-    if (!error) destination = fs::weakly_canonical(destination, error);
+    fs::path destination = resolved(path, error);
     if (error) throw_file_error("write", error.value());
     require_replaceable(destination, overwrite);
     return destination;
@@ -100,18 +106,24 @@ void PendingFile::commit() {
       fs::rename(temporary_.path(), destination_, error);
       if (error) throw_file_error("write", error.value());
     }
+    ::unlink(temporary_.path().c_str());  // Now, as the sync can take long.
     sync_folder(destination_.parent_path());
   });
 }
 
-void remove_partial_files(const Communicator& communicator, const fs::path& path) {
-  const fs::path destination = checked_destination(communicator, path, true);
+void remove_partial_files(const Communicator& communicator, const std::vector<fs::path>& paths) {
   on_first_rank(communicator, [&] {
     std::error_code ignored;  // What cannot be removed only takes space.
-    for (const auto& entry : fs::directory_iterator(destination.parent_path(), ignored)) {
-      const std::string name = entry.path().filename();
-      if (name.starts_with(partial_prefix(destination)) && name.ends_with(".partial")) {
-        fs::remove(entry, ignored);
+    std::map<fs::path, std::set<std::string>> prefixes_by_folder;
+    for (const fs::path& path : paths) {
+      const fs::path destination = resolved(path, ignored);
+      prefixes_by_folder[destination.parent_path()].insert(partial_prefix(destination));
+    }
+    for (const auto& [folder, prefixes] : prefixes_by_folder) {
+      for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+        const std::string name = entry.path().filename();
+        if (name.ends_with(".partial") && prefixes.contains(name.substr(0, name.rfind('-') + 1)))
+          fs::remove(entry, ignored);
       }
     }
   });

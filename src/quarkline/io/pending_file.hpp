@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <vector>
 
 #include "quarkline/comm/shared_file.hpp"
 
@@ -41,7 +42,9 @@ class PendingFile {
   SharedFile file_;
 };
 
-/// Removes what writers of this path left behind when they were killed. Collective.
-void remove_partial_files(const Communicator& communicator, const std::filesystem::path& path);
+/// Removes what writers of these paths left behind when they were killed: part of a file, a trial
+/// of the folder, or the second name of a whole file. Collective.
+void remove_partial_files(const Communicator& communicator,
+                          const std::vector<std::filesystem::path>& paths);
 
 }  // namespace quarkline::io

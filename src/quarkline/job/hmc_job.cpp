@@ -33,7 +33,7 @@ class Simulation {
     if (options_.check_only) return report(saved_.trajectories);
     io::on_first_rank(ranks_, [&] { open_log(); });
     find_checkpoint();  // Another run may have gone on until the log was locked.
-    io::remove_partial_files(ranks_, checkpoint_);
+    io::remove_partial_files(ranks_, {checkpoint_});
     HmcOptions algorithm = plan_.options;
     algorithm.trajectories_done = saved_.trajectories;
     Hmc chain(first_links(), algorithm);
@@ -135,8 +135,7 @@ class Simulation {
     const int number = chain.trajectories();
     const auto path = plan_.output / fmt::format("cfg.{}.{}", number, name(plan_.format));
     if (!is_kept(number)) return;
-    // A run can be killed while a whole file still has its temporary name as well.
-    io::remove_partial_files(ranks_, path);
+    io::remove_partial_files(ranks_, {path});
     if (io::is_taken(context_, path)) return;
     WriteOptions write{.format = plan_.format};
     if (holds_metadata(plan_.format)) {

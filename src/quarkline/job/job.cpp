@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "quarkline/io/collective.hpp"
+#include "quarkline/io/pending_file.hpp"
 #include "quarkline/job/configurations.hpp"
 #include "quarkline/job/file_digest.hpp"
 #include "quarkline/job/measurements.hpp"
@@ -43,7 +44,9 @@ class Runner {
     std::vector<JobItem*> pending;
     for (JobItem& item : report_.items)
       if (item.status == JobStatus::pending) pending.push_back(&item);
-    if (options_.check_only || pending.empty()) return report_;
+    if (options_.check_only) return report_;
+    remove_leftovers();
+    if (pending.empty()) return report_;
     io::on_first_rank(ranks_, [&] { folder_->require_writable(pending[0]->configuration); });
     context_.log(fmt::format("measuring {} of {} configurations into {}", pending.size(),
                              report_.items.size(), plan_.output.string()));
@@ -56,6 +59,7 @@ class Runner {
       if (links) measure(*pending[i], std::move(*links), provenance);
       context_.progress("configurations", (i + 1.0) / static_cast<double>(pending.size()));
     }
+    remove_leftovers();
     if (corrupt_.empty()) return report_;
     throw InputError(
         fmt::format("{} of {} configurations could not be read, and have no result. {}",
@@ -65,6 +69,16 @@ class Runner {
  private:
   bool is_finished(const JobItem& item) const {
     return io::on_first_rank(ranks_, [&] { return folder_->has_result(item.configuration); });
+  }
+
+  /// Only of finished results, as another copy of the job may be writing any other.
+  void remove_leftovers() const {
+    std::vector<std::filesystem::path> finished;
+    for (const JobItem& item : report_.items) {
+      if (item.status == JobStatus::measured || item.status == JobStatus::skipped)
+        finished.push_back(item.result);
+    }
+    io::remove_partial_files(ranks_, finished);
   }
 
   std::optional<GaugeField> read_unless_corrupt(ReadAhead& ahead, Provenance& provenance) {

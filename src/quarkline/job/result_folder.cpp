@@ -102,15 +102,18 @@ void ResultFolder::require_writable(const fs::path& configuration) const {
     std::error_code error;
     fs::create_directories(folder_, error);
     if (error) throw_file_error("make this folder", error.value());
-    const io::PendingFile trial(Communicator(), result_of(configuration), false);
+    const io::PendingFile trial(Communicator(), result_of(configuration), true);
   });
 }
 
 void ResultFolder::write(const fs::path& configuration, NpzWriter arrays,
                          const Provenance& provenance) {
-  // Another job may have written to the folder in the meantime.
-  require_one_job();
-  if (has_result(configuration)) return;
+  // Another job may write to the folder at any time, even this very result.
+  const auto is_done = [&] {
+    require_one_job();
+    return has_result(configuration);
+  };
+  if (is_done()) return;
 
   arrays.add("job.format", result_format);
   arrays.add("job.parameters", json_text(as_json(parameters_)));
@@ -126,12 +129,15 @@ void ResultFolder::write(const fs::path& configuration, NpzWriter arrays,
                                       {"ranks", provenance.ranks}}));
   const std::string bytes = arrays.archive();
   const fs::path file = result_of(configuration);
-  io::naming_path(file, [&] {
-    io::remove_partial_files(Communicator(), file);
-    io::PendingFile pending(Communicator(), file, false);
-    pending.file().write(0, std::as_bytes(std::span(bytes)));
-    pending.commit();
-  });
+  try {
+    io::naming_path(file, [&] {
+      io::PendingFile pending(Communicator(), file, false);
+      pending.file().write(0, std::as_bytes(std::span(bytes)));
+      pending.commit();
+    });
+  } catch (const InputError&) {
+    if (!is_done()) throw;
+  }
 }
 
 }  // namespace quarkline::job
