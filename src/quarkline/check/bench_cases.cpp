@@ -77,7 +77,8 @@ std::vector<BenchCase> all_cases() {
       {"cpu/iteration/hisq-cg/16",   cg_iteration,    hisq,   f64, cube(16), 1,  flop_per_byte, 1.2,  0.58},
       {"cpu/read/ildg/f64/32",       read_ildg,       wilson, f64, cube(32), 1,  gb_per_s,      1},
       {"cpu/read/ildg/f32/32",       read_ildg,       wilson, f32, cube(32), 1,  gb_per_s,      1},
-      {"cpu/read/nersc/f32/32",      read_nersc,      wilson, f32, cube(32), 1,  gb_per_s,      1},
+      {"cpu/read/nersc/f64/32",      read_nersc,      wilson, f64, cube(32), 1,  gb_per_s,      1},
+      {"cpu/read/nersc-3x2/f32/32",  read_nersc,      wilson, f32, cube(32), 1,  gb_per_s,      1},
   };
   // clang-format on
 }

@@ -158,8 +158,9 @@ std::optional<GaugeHeader> parse_nersc(const HeaderSource& source) {
 
 Frames frame_nersc(const GaugeHeader& header) {
   const Payload& links = header.links;
-  std::string text = fmt::format(
-      "BEGIN_HEADER\nHDR_VERSION = 1.0\nDATATYPE = {}\nSTORAGE_FORMAT = 1.0\n", three_rows);
+  std::string text =
+      fmt::format("BEGIN_HEADER\nHDR_VERSION = 1.0\nDATATYPE = {}\nSTORAGE_FORMAT = 1.0\n",
+                  header.rows() == 2 ? two_rows : three_rows);
   for (int mu = 0; mu < dimensions; ++mu) {
     text += fmt::format("DIMENSION_{} = {}\n", mu + 1, links.extents[mu]);
   }
