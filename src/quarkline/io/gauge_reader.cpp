@@ -68,11 +68,7 @@ StoredLinks read_and_check(const Context& context, const InputFile& input) {
 
   Tallies surveys(context, LinkSurvey(payload.extents));
   const auto complete_and_survey = [&](const Line& line) {
-    const std::span<Link> us = as_links(line.values);
-    if (header.rows() == 2) {
-      for (Link& u : us) u.set_row(2, conjugate_cross(u.row(0), u.row(1)));
-    }
-    surveys[line].add_sites(line.first_site, us);
+    surveys[line].add_sites(line.first_site, as_links(line.values), header.rows());
   };
   const ChecksumStatus status = input.compare(
       payload.checksum, read_payload(input.file(), payload, link_places(header.rows()), links,

@@ -26,16 +26,39 @@ double distance_from_unitary(const Link& u, double sign) {
   return std::sqrt(squared_distance(u, sign));
 }
 
-/// The same of any link, two at a time, as every processor has vectors of two doubles.
+/// Links are taken two at a time, as every processor has vectors of two doubles.
+using Pair = Lanes<double, 2>;
+
+Matrix<Pair> pair_at(std::span<const Link> line, std::size_t first) {
+  // Memory is idle meanwhile, so it can fetch the next line, which is decoded into next.
+  const auto* next = reinterpret_cast<const char*>(&line[first]) + line.size_bytes();
+  QL_UNROLL
+  for (std::size_t at = 0; at < 2 * sizeof(Link); at += 64) __builtin_prefetch(next + at, 1, 2);
+  const Link& a = line[first];
+  const Link& b = line[first + 1];
+  return Matrix<Pair>::from(
+      [&](int i) { return Complex<Pair>{Pair{a[i].re, b[i].re}, Pair{a[i].im, b[i].im}}; });
+}
+
 [[gnu::flatten]] double largest_distance(std::span<const Link> links) {
-  using Pair = Lanes<double, 2>;
   Pair largest{};
-  for (std::size_t first = 0; first < links.size(); first += 2) {
-    const Link& a = links[first];
-    const Link& b = links[first + 1];
-    const auto both = Matrix<Pair>::from(
-        [&](int i) { return Complex<Pair>{Pair{a[i].re, b[i].re}, Pair{a[i].im, b[i].im}}; });
-    largest = larger(squared_distance(both, 1), largest);
+  for (std::size_t i = 0; i < links.size(); i += 2)
+    largest = larger(squared_distance(pair_at(links, i), 1), largest);
+  return std::sqrt(std::max(largest[0], largest[1]));
+}
+
+/// The same, after setting the third rows. The determinants reuse those cross products.
+[[gnu::flatten]] double complete_for_distance(std::span<Link> links) {
+  Pair largest{};
+  for (std::size_t i = 0; i < links.size(); i += 2) {
+    Matrix<Pair> u = pair_at(links, i);
+    u.set_row(2, conjugate_cross(u.row(0), u.row(1)));
+    largest = larger(squared_distance(u, 1), largest);
+    QL_UNROLL
+    for (int j = 6; j < Link::size; ++j) {
+      links[i][j] = {u[j].re[0], u[j].im[0]};
+      links[i + 1][j] = {u[j].re[1], u[j].im[1]};
+    }
   }
   return std::sqrt(std::max(largest[0], largest[1]));
 }
@@ -58,10 +81,11 @@ void LinkSurvey::Deviations::merge(const Deviations& other) {
   }
 }
 
-void LinkSurvey::add_sites(std::int64_t first_site, std::span<const Link> links) {
+void LinkSurvey::add_sites(std::int64_t first_site, std::span<Link> links, int rows) {
   const std::int64_t slice_volume = std::int64_t{extents_[0]} * extents_[1] * extents_[2];
   const bool last_slice = first_site >= slice_volume * (extents_[time_direction] - 1);
-  if (const double largest = largest_distance(links); largest <= su3_tolerance && !last_slice) {
+  const double largest = rows == 2 ? complete_for_distance(links) : largest_distance(links);
+  if (largest <= su3_tolerance && !last_slice) {
     return bulk_.add(first_site * dimensions, largest);
   }
   for (std::int64_t i = 0; i < std::ssize(links); ++i) {

@@ -26,7 +26,8 @@ class LinkSurvey {
   explicit LinkSurvey(const Coordinates& extents = {}) : extents_(extents) {}
 
   /// Consecutive sites of one time slice, by their global running numbers with x fastest.
-  void add_sites(std::int64_t first_site, std::span<const Link> links);
+  /// Links that come with two rows are given their third.
+  void add_sites(std::int64_t first_site, std::span<Link> links, int rows = 3);
   void merge(const LinkSurvey& other);
 
   /// The convention that the most time links at t = T-1 follow.
