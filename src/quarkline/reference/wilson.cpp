@@ -51,8 +51,7 @@ Wilson::Wilson(Links links, double mass, double csw, const BoundaryPhases& bound
     SpinColourMatrix a = tensor(masses, ColourMatrix::identity());
     if (depth > 0 && (csw != 0 || csw_time != 0)) a += clover_term(links_, x, csw, csw_time);
     if (depth == 1) a += (terms.cf - 1) * SpinColourMatrix::identity();
-    a_.push_back(a);
-    a_inverse_.push_back(inverse(a));
+    add_site_term(a);
   }
 }
 
@@ -71,19 +70,6 @@ Vector Wilson::hop(const Vector& psi, Dagger dagger) const {
     }
   }
   return out;
-}
-
-Vector Wilson::schur(const Vector& psi, Dagger dagger) const {
-  return combine(1, at_each_site(a_, psi, dagger), -0.25,
-                 hop(divided(hop(psi, dagger), dagger), dagger));
-}
-
-Vector Wilson::full(const Vector& psi, Dagger dagger) const {
-  return combine(1, at_each_site(a_, psi, dagger), -0.5, hop(psi, dagger));
-}
-
-Vector Wilson::divided(const Vector& psi, Dagger dagger) const {
-  return at_each_site(a_inverse_, psi, dagger);
 }
 
 }  // namespace quarkline::reference

@@ -19,26 +19,49 @@ struct WilsonTerms {
   double cf = 1;
 };
 
-/// The Wilson operator M = A - H/2, with a clover term in A unless csw is zero.
-class Wilson final : public Dirac {
+/// M = A - H/2, where A is an N x N matrix at each site.
+template <int N>
+class WilsonType : public Dirac {
+ public:
+  [[nodiscard]] int components() const final { return N; }
+
+  [[nodiscard]] Vector schur(const Vector& psi, Dagger dagger) const final {
+    return combine(1, at_each_site(a_, psi, dagger), -0.25,
+                   hop(divided(hop(psi, dagger), dagger), dagger));
+  }
+  [[nodiscard]] Vector full(const Vector& psi, Dagger dagger) const final {
+    return combine(1, at_each_site(a_, psi, dagger), -0.5, hop(psi, dagger));
+  }
+  [[nodiscard]] Vector divided(const Vector& psi, Dagger dagger) const final {
+    return at_each_site(a_inverse_, psi, dagger);
+  }
+  /// A at each site.
+  [[nodiscard]] const std::vector<Matrix<N>>& site_terms() const { return a_; }
+
+ protected:
+  /// For the next site.
+  void add_site_term(const Matrix<N>& a) {
+    a_.push_back(a);
+    a_inverse_.push_back(inverse(a));
+  }
+
+ private:
+  std::vector<Matrix<N>> a_;
+  std::vector<Matrix<N>> a_inverse_;
+};
+
+/// The Wilson operator, with a clover term in A unless csw is zero.
+class Wilson final : public WilsonType<12> {
  public:
   Wilson(Links links, double mass, double csw, const BoundaryPhases& boundary,
          const WilsonTerms& terms = {});
 
-  [[nodiscard]] int components() const override { return 12; }
   [[nodiscard]] Vector hop(const Vector& psi, Dagger dagger) const override;
-  [[nodiscard]] Vector schur(const Vector& psi, Dagger dagger) const override;
-  [[nodiscard]] Vector full(const Vector& psi, Dagger dagger) const override;
-  [[nodiscard]] Vector divided(const Vector& psi, Dagger dagger) const override;
-  /// A at each site.
-  [[nodiscard]] const std::vector<SpinColourMatrix>& site_terms() const { return a_; }
 
  private:
   Links links_;
   BoundaryPhases boundary_;
   double anisotropy_;
-  std::vector<SpinColourMatrix> a_;
-  std::vector<SpinColourMatrix> a_inverse_;
 };
 
 }  // namespace quarkline::reference
