@@ -40,6 +40,13 @@ std::tuple<Field, Field, SolveReport> solve_with_midpoint(const Dirac& dirac, co
   return {std::move(quark), std::move(midpoint), std::move(report)};
 }
 
+SolveReport solve_each_batch(const Dirac& dirac, const Field& source, const BatchUse& use,
+                             const SolveOptions& options) {
+  SolveReport report = solve_by_batch(dirac, source, use, options, Caller{});
+  warn_unless_converged(report);
+  return report;
+}
+
 auto checked(std::vector<Solution> solutions) {
   std::vector<std::pair<Field, SolveReport>> results;
   results.reserve(solutions.size());
@@ -150,6 +157,10 @@ void bind_solvers(nb::module_& module) {
   bind_solves_of<LinearOperator>(module);
   define(module, "solve_domain_walls", &solve_with_midpoint, solve_keywords(), "dirac"_a,
          "source"_a, "As solve(), but returns the quark, the midpoint field and the report.");
+  define(module, "solve_by_batch", &solve_each_batch, solve_keywords(), "dirac"_a, "source"_a,
+         "use"_a,
+         "As solve(), but never holds the solution whole: it calls use(columns, first) for each\n"
+         "batch, and returns the report.");
   bind_shifts(module);
   bind_history(module);
 }

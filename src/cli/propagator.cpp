@@ -6,9 +6,11 @@
 #include "cli/multigrid_options.hpp"
 #include "cli/output.hpp"
 #include "quarkline/io/eigen_file.hpp"
+#include "quarkline/io/field_file.hpp"
 #include "quarkline/measure/mesons.hpp"
 #include "quarkline/measure/sources.hpp"
 #include "quarkline/solve/domain_walls.hpp"
+#include "quarkline/solve/inverse.hpp"
 #include "quarkline/solve/multi_shift.hpp"
 
 namespace quarkline::cli {
@@ -63,23 +65,20 @@ void add_masses(Output& output, std::span<const double> masses,
   }
 }
 
-/// The pion is a sum over columns, so a large propagator is solved in thirds and never held whole.
-std::pair<std::vector<double>, SolveReport> solve_for_pion(const Dirac& dirac, const Field& source,
-                                                           const SolveOptions& options) {
-  constexpr std::int64_t large_volume = 2'000'000;
-  const bool large = volume(dirac.lattice().geometry().local_extents()) > large_volume;
-  const int part = large && source.columns() > 3 ? source.columns() / 3 : source.columns();
+/// The pion is a sum over columns, so the propagator is never held whole.
+void add_pion(Output& output, const Dirac& dirac, const Field& source,
+              const SolveOptions& options) {
   std::vector<double> correlator(dirac.lattice().extents()[time_direction]);
-  SolveReport total;
-  for (int first = 0; first < source.columns(); first += part) {
-    auto [quark, report] = solve(dirac, source.slice(first, part), options);
-    std::ranges::transform(correlator, pion(quark), correlator.begin(), std::plus());
-    report.columns.insert(report.columns.begin(), total.columns.begin(), total.columns.end());
-    report.reliable_updates += total.reliable_updates;
-    report.seconds += total.seconds;
-    total = report;
-  }
-  return {correlator, total};
+  const auto add = [&](const Field& columns, int /*first*/) {
+    std::ranges::transform(correlator, pion(columns), correlator.begin(), std::plus());
+  };
+  add_report(output, solve_by_batch(dirac, source, add, options));
+  add_correlator(output, "pion", correlator);
+}
+
+LinearOperator rough_inverse(const Dirac& dirac, int iterations) {
+  const LinearOperator op = dirac.reducible() ? dirac.schur() : LinearOperator(dirac);
+  return approximate_inverse(op, {.tolerance = 0.1, .max_iterations = iterations});
 }
 
 class Propagator final : public Command {
@@ -99,11 +98,17 @@ class Propagator final : public Command {
                                fmt::format("When to give up (default: {})", solve_.max_iterations)),
                 one_of("--precision", auto_or_named(all_precisions), solve_.inner_precision,
                        "Of the inner iterations (default: as low as converges)"),
-                positive_value("--degree", "L", solve_.degree,
-                               fmt::format("Of bicgstab-l (default: {})", solve_.degree)),
                 positive_value(
-                    "--basis-size", "N", solve_.basis_size,
-                    fmt::format("The directions that gcr keeps (default: {})", solve_.basis_size)),
+                    "--degree", "L", solve_.degree,
+                    fmt::format("Of bicgstab-l (default: {})", SolveOptions::default_degree)),
+                positive_value("--basis-size", "N", solve_.basis_size,
+                               fmt::format("The directions that gcr keeps (default: {})",
+                                           SolveOptions::default_basis_size)),
+                positive_value("--precondition", "N", inner_iterations_,
+                               "Precondition gcr with at most N iterations of an inner solver"),
+                value("--guess", "FILE", guess_, "Start from a propagator, such as a saved one"),
+                value("--save", "OUT", save_, "Write the propagator to a SciDAC file"),
+                flag("--force", overwrite_, "Replace OUT if it exists"),
                 value("--deflate", "MODES", modes_file_,
                       "Low modes for CG, saved by eigen --operator even-odd"),
                 value("--other-masses", "M[,M...]", other_masses_,
@@ -114,10 +119,8 @@ class Propagator final : public Command {
 
   [[nodiscard]] Output run(const Context& context, const ReadOptions& read) const override {
     const ActionChoice action = completed(action_);
-    if (multigrid_.is_given() && solve_.solver != Solver::automatic &&
-        solve_.solver != Solver::multigrid)
-      throw InputError(
-          fmt::format("multigrid's options do not go with --solver {}", name(solve_.solver)));
+    refuse_conflicts();
+    if (save_) require_writable(context, *save_, {.overwrite = overwrite_});
     const Dirac dirac = make_dirac(read_gauge(context, file_, read), action);
     context.device().trim();  // The links and the scratch of the set-up are not needed again.
     const Field source = point_source(dirac, site_);
@@ -125,6 +128,11 @@ class Propagator final : public Command {
     std::optional<Eigenpairs> modes;
     if (modes_file_)
       options.deflation = &modes.emplace(read_eigenpairs(context, *modes_file_, {.file = read}));
+    if (inner_iterations_) options.preconditioner = rough_inverse(dirac, *inner_iterations_);
+    std::optional<Field> guess;
+    if (guess_ && dirac.has_fifth_dimension())
+      throw InputError("--guess does not go with domain walls, whose fifth dimension is not saved");
+    if (guess_) guess = read_field(context, *guess_, {.file = read});
 
     Output output;
     output.entry("dims", dirac.lattice().extents());
@@ -145,20 +153,45 @@ class Propagator final : public Command {
       add_correlator(output, "pion", pion(quark));
       add_correlator(output, "midpoint", pion(midpoint));
       add_correlator(output, "residual_mass", residual_mass(midpoint, quark));
+      save(quark, output);
+    } else if (guess || save_) {
+      const Solution solution = guess ? solve_from(dirac, source, *guess, options, Caller{})
+                                      : solve(dirac, source, options);
+      add_solution(output, solution);
+      save(solution.field, output);
     } else {
-      const auto [correlator, report] = solve_for_pion(dirac, source, options);
-      add_report(output, report);
-      add_correlator(output, "pion", correlator);
+      add_pion(output, dirac, source, options);
     }
     return output;
   }
 
  private:
+  void refuse_conflicts() const {
+    if (multigrid_.is_given() && solve_.solver != Solver::automatic &&
+        solve_.solver != Solver::multigrid)
+      throw InputError(
+          fmt::format("multigrid's options do not go with --solver {}", name(solve_.solver)));
+    if (!other_masses_.empty() && (guess_ || save_ || inner_iterations_))
+      throw InputError("--other-masses goes with none of --guess, --save and --precondition");
+  }
+
+  /// With what is known of the solve, which may not have converged.
+  void save(const Field& quark, const Output& output) const {
+    if (!save_) return;
+    auto notes = output.json;
+    for (const char* key : {"columns", "pion", "midpoint", "residual_mass"}) notes.erase(key);
+    write_field(quark, *save_, {.overwrite = overwrite_, .metadata = {{"solve", to_text(notes)}}});
+  }
+
   std::filesystem::path file_;
   ActionChoice action_;
   Coordinates site_{};
   SolveOptions solve_;
   std::optional<std::filesystem::path> modes_file_;
+  std::optional<int> inner_iterations_;
+  std::optional<std::filesystem::path> guess_;
+  std::optional<std::filesystem::path> save_;
+  bool overwrite_ = false;
   std::vector<double> other_masses_;
   MultigridChoice multigrid_;
 };

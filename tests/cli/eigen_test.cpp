@@ -52,6 +52,19 @@ TEST_F(EigenAndSolvers, EigenTakesEachFormOfAnOperator) {
             "stagnated");
 }
 
+TEST_F(EigenAndSolvers, ASavedPropagatorIsAGuessAndAnInnerSolverAPreconditioner) {
+  const std::string solve = "quarkline propagator field --action staggered --mass 0.5";
+  const auto plain = output_of(solve + " --save quark");
+  const auto guessed = output_of(solve + " --guess quark");
+  EXPECT_EQ(guessed.at("iterations"), 0);
+  expect_close(guessed.at("pion"), plain.at("pion"));
+
+  const auto nested = output_of(solve + " --precondition 8");
+  EXPECT_EQ(nested.at("solver"), "gcr");
+  EXPECT_LT(nested.at("iterations"), plain.at("iterations"));
+  expect_close(nested.at("pion"), plain.at("pion"));
+}
+
 TEST_F(EigenAndSolvers, EverySolverAndSeveralMassesGiveTheSamePion) {
   const std::string solve = "quarkline propagator field --action staggered --mass ";
   const auto heavy = output_of(solve + "0.5");
@@ -73,6 +86,9 @@ TEST_F(EigenAndSolvers, BadInputIsNamed) {
            {"eigen field --action wilson --count 1", "mass"},
            {"eigen field --action wilson --mass 0 --count 1 --wanted largest-modulus", "dirac"},
            {"propagator field --action wilson --mass 0 --other-masses 1", "staggered"},
+           {"propagator field --action wilson --mass 0 --solver cg --degree 2", "bicgstab-l"},
+           {"propagator field --action wilson --mass 0 --save field", "exists"},
+           {"propagator field --action shamir --mass 0.1 --ls 2 --guess field", "domain walls"},
            {"propagator field --action wilson --mass 0 --deflate nowhere", "nowhere"}}) {
     const Outcome outcome = run(arguments);
     EXPECT_EQ(outcome.status, 2) << arguments;

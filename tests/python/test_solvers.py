@@ -30,6 +30,14 @@ def test_a_multigrid_set_up_outlives_its_name(links, clover):
     assert ql.norms(clover(inverse(source)) - source) <= 1e-10 * ql.norms(source)
 
 
+def test_a_solution_can_be_taken_by_the_batch(clover):
+    source = ql.gaussian_noise(clover.lattice, seed=1, columns=2)
+    batches = {}
+    report = ql.solve_by_batch(clover, source, lambda part, first: batches.update({first: part}))
+    assert report.converged and list(batches) == [0]
+    assert (ql.norms(clover(batches[0]) - source) <= 1e-10 * ql.norms(source)).all()
+
+
 def test_a_failed_solve_warns_and_reports(clover):
     with pytest.warns(ql.ConvergenceWarning, match="iteration-limit"):
         _, report = ql.solve(clover, ql.gaussian_noise(clover.lattice, 1), max_iterations=2)

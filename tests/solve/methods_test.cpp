@@ -153,6 +153,27 @@ TEST_F(Solve, AnInverseUndoesItsOperatorOrThrows) {
               refuses_naming<Error>("iteration-limit"));
 }
 
+TEST_F(Solve, AMethodsOwnOptionChoosesIt) {
+  const Dirac dirac = wilson(links, {.mass = 2});
+  EXPECT_EQ(name(solve(dirac, noise(dirac), {.degree = 2}).report.solver), "bicgstab-l");
+  EXPECT_EQ(name(solve(dirac, noise(dirac), {.basis_size = 4}).report.solver), "gcr");
+}
+
+// CG adds its steps to the solution in pairs, and an odd one must not be lost.
+TEST_F(Solve, TheResidualOfCgIsOrthogonalToItsKrylovSpaceAfterAnyNumberOfSteps) {
+  const LinearOperator op = staggered(links, {.mass = 0.1}).schur();
+  for (int steps = 1; steps <= 7; ++steps) {
+    Field power = noise(op);
+    Field r =
+        op(solve(op, power, {.max_iterations = steps, .inner_precision = Precision::f64}).field);
+    axpby(1, power, -1, r);
+    for (int k = 0; k <= steps; ++k, power = op(power)) {
+      const double cosine = std::abs(dot(power, r)[0]) / (norms(power)[0] * norms(r)[0]);
+      EXPECT_EQ(cosine < 1e-12, k < steps) << steps << ", " << k << ": " << cosine;
+    }
+  }
+}
+
 TEST_F(Solve, RefusesOptionsThatDoNotFitTheMethod) {
   const Dirac dirac = wilson(links, {});
   const auto with = [&](const SolveOptions& options) {
@@ -160,6 +181,9 @@ TEST_F(Solve, RefusesOptionsThatDoNotFitTheMethod) {
   };
   EXPECT_THAT(with({.degree = 9}), refuses_naming("degree", "9"));
   EXPECT_THAT(with({.basis_size = 0}), refuses_naming("basis size"));
+  EXPECT_THAT(with({.solver = Solver::cg, .degree = 2}), refuses_naming("degree", "bicgstab-l"));
+  EXPECT_THAT(with({.solver = Solver::bicgstab, .basis_size = 8}), refuses_naming("basis", "gcr"));
+  EXPECT_THAT(with({.degree = 2, .basis_size = 8}), refuses_naming("degree", "basis", "not both"));
   EXPECT_THAT(with({.solver = Solver::cg, .preconditioner = dirac}), refuses_naming("gcr"));
   EXPECT_THAT(with({.preconditioner = dirac.schur(Sites::odd)}), refuses_naming("odd", "even"));
 }

@@ -1,6 +1,7 @@
 #include "quarkline/solve/multi_shift.hpp"
 
 #include "quarkline/measure/sources.hpp"
+#include "quarkline/solve/domain_walls.hpp"
 #include "quarkline/solve/multi_shift_cg.hpp"
 #include "quarkline/solve/shifted.hpp"
 #include "solve/fixture.hpp"
@@ -39,12 +40,12 @@ TEST_F(MultiShift, TheSharedKrylovSpaceAloneSolvesEveryShift) {
   for (const LinearOperator& positive : {op, normal(wilson(links, {.mass = 0.5}))}) {
     const std::array shifts{0.1, 0.5, 20.0};
     const Field source = noise(positive, 2);
-    Field x(links.lattice(), positive.shape(Precision::f64, 6));
+    const Field x(links.lattice(), positive.shape(Precision::f64, 6));
+    std::array parts{x.slice(0, 2), x.slice(2, 2), x.slice(4, 2)};
     const std::vector<int> iterations = MultiShiftCg(positive, Precision::f64, 2, shifts)
-                                            .run(x, source, std::vector(3, 1e-10), 1000);
+                                            .run(parts, source, std::vector(3, 1e-10), 1000);
     for (int s = 0; s < 3; ++s)
-      EXPECT_LT(relative_difference(shifted(positive, shifts[s])(x.slice(2 * s, 2)), source),
-                1e-10);
+      EXPECT_LT(relative_difference(shifted(positive, shifts[s])(parts[s]), source), 1e-10);
     EXPECT_LT(iterations[2], iterations[0] / 2);
   }
 }
@@ -88,6 +89,43 @@ TEST_F(MultiShift, StaggeredMassesSolveTogetherOnOneParityOrBoth) {
     for (int i = 0;
          const Solution& solution : solve_masses(dirac, source, masses, {.tolerance = 1e-8}))
       expect_solved(staggered(links, {.mass = masses[i++]}), source, solution, 1e-8);
+  }
+}
+
+TEST_F(MultiShift, MassesAndDomainWallsTakeASourceOnOneParity) {
+  const Dirac dirac = staggered(links, {.mass = 0.8});
+  const Field source = noise(dirac);
+  Field even = source.on(Sites::even);
+  set_zero(even);
+  expect_solved(dirac, source, solve_masses(dirac, source.on(Sites::odd), {2, 0.8})[1]);
+
+  const Dirac walls =
+      domain_wall(GaugeField(Lattice(alone(), {2, 2, 2, 4})), {.mass = 0.5, .ls = 2});
+  const Field point = point_source(walls).slice(0);
+  EXPECT_TRUE(solve_domain_walls(walls, point.on(Sites::even)).quark.download() ==
+              solve(walls, point).field.download());
+}
+
+// The solutions take one field for each shift and source, and sharing a Krylov space as many again.
+TEST_F(MultiShift, SourcesAndThenShiftsAreSplitWhereMemoryIsShort) {
+  for (const auto& [sources, count] : {std::pair{12, 4}, {1, 48}}) {
+    const auto make = [](const Context& context) {
+      return staggered(GaugeField(Lattice(context, extents)), {.mass = 1}).schur();
+    };
+    const Context ample = alone();
+    const LinearOperator sized = make(ample);
+    const std::size_t operator_bytes = ample.device().used_bytes();
+    const Field one(sized.lattice(), sized.shape());
+    const std::size_t field_bytes = ample.device().used_bytes() - operator_bytes;
+
+    const std::size_t limit = operator_bytes + (sources * (count + 1) + 32) * field_bytes;
+    const LinearOperator tight =
+        make(test_context({.communicator = Communicator(), .memory = {.limit = limit}}));
+    const Field source = gaussian_noise(tight.lattice(), tight.shape(Precision::f64, sources), 1);
+    std::vector<Shift> shifts;
+    for (int s = count; s > 0; --s) shifts.emplace_back(s);
+    for (int s = 0; const Solution& solution : solve_shifted(tight, source, shifts))
+      expect_solved(shifted(tight, shifts[s++].value), source, solution);
   }
 }
 

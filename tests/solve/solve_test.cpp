@@ -173,9 +173,29 @@ TEST_F(Solve, ABatchTooLargeForTheMemoryIsSplit) {
   constexpr int columns = 24;
   const std::size_t column_bytes = volume(links.lattice().geometry().local_extents()) * 192;
   const Context small = test_context({.memory = {.limit = (2 * columns + 40) * column_bytes}});
-  const Dirac dirac = wilson(thermalised(small, 1), {.mass = 0.5});
+  const Dirac dirac = wilson(thermalised(small, 1), {.mass = 2});
   const Field source = gaussian_noise(dirac.lattice(), dirac.shape(Precision::f64, columns), 1);
   expect_solved(dirac, source, solve(dirac, source));
+
+  Solution joined{Field(source.lattice(), source.shape())};
+  int batches = 0;
+  joined.report = solve_by_batch(dirac, source, [&](const Field& part, int first) {
+    Field place = joined.field.slice(first, part.columns());
+    assign(place, part);
+    ++batches;
+  });
+  expect_solved(dirac, source, joined);
+  EXPECT_GT(batches, 1);
+}
+
+TEST_F(Solve, EachColumnOfAWideBatchKeepsItsOwnScale) {
+  const Dirac dirac = staggered(links, {.mass = 0.5});
+  Field source = noise(dirac, 19);
+  Values scales;
+  for (int c = 0; c < source.columns(); ++c) scales.emplace_back(std::pow(10.0, 9 * c - 80));
+  axpby(scales, source, Values(scales.size()), source);
+  for (const Solver solver : {Solver::cg, Solver::bicgstab})
+    expect_solved(dirac, source, solve(dirac, source, {.solver = solver}));
 }
 
 TEST_F(Solve, RefusesBadOptionsAndSources) {

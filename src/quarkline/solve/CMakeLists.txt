@@ -1,9 +1,10 @@
 find_package(Eigen3 REQUIRED NO_MODULE)
 
 quarkline_layer(solve
-  SOURCES batches.cpp bicgstab.cpp bicgstab_l.cpp cg.cpp deflation.cpp dense.cpp far_slices.cpp
-          gcr.cpp history.cpp inverse.cpp krylov.cpp multi_mass.cpp multi_shift.cpp
-          multi_shift_cg.cpp orthonormalise.cpp reliable.cpp report.cpp shifted.cpp solve.cpp system.cpp
+  SOURCES batches.cpp bicgstab.cpp bicgstab_l.cpp cg.cpp checks.cpp deflation.cpp dense.cpp
+          far_slices.cpp gcr.cpp history.cpp inverse.cpp iterated_form.cpp krylov.cpp monitor.cpp
+          multi_mass.cpp multi_shift.cpp multi_shift_cg.cpp open_columns.cpp orthonormalise.cpp
+          reliable.cpp report.cpp residual.cpp shifted.cpp solve.cpp system.cpp
           eigen/chebyshev.cpp eigen/eigen.cpp eigen/krylov_schur.cpp eigen/search.cpp
           eigen/window.cpp domain_walls.cpp
           multigrid/blocking.cpp multigrid/coarse_gcr.cpp multigrid/coarse_grid.cpp

@@ -1,112 +1,88 @@
 #include "quarkline/solve/batches.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include "quarkline/solve/far_slices.hpp"
-#include "quarkline/solve/multigrid/on_demand.hpp"
 
 namespace quarkline {
 namespace {
 
-/// Squares of numbers outside this range leave no room in a double.
-constexpr double largest_source = 1e100;
+/// A batch of such a size already shares nearly all the loading of links that can be shared, and a
+/// wider one would only take memory.
+constexpr double ample_batch_bytes = 2e9;
+constexpr double ample_columns = 4;
 
-void require_solver(const SolveOptions& options, Solver solver, std::string_view what) {
-  if (options.solver == Solver::automatic || options.solver == solver) return;
-  throw InputError(
-      fmt::format("{} needs the {} solver, not {}", what, name(solver), name(options.solver)));
+double column_bytes(const Lattice& lattice, const FieldShape& shape) {
+  const std::int64_t sites =
+      volume(lattice.geometry().local_extents()) / (shape.sites == Sites::all ? 1 : 2);
+  return static_cast<double>(sites) * components(shape.kind) * shape.layers *
+         sizeof(std::complex<double>);
 }
 
 /// For each column, in double precision and on a second try.
-double work_fields(const SolveOptions& options) {
-  constexpr int common = 13;
-  if (options.solver == Solver::gcr || options.preconditioner || asks_for_multigrid(options))
-    return common + 2 * options.basis_size;
-  return options.solver == Solver::bicgstab_l ? common + 2 * options.degree : common;
+double work_fields(const FieldShape& shape, const SolveOptions& options) {
+  // Operators with layers keep more fields between their passes.
+  const int common = shape.layers > 1 ? 18 : 14;
+  switch (chosen_solver(options)) {
+    case Solver::gcr:
+    case Solver::multigrid:
+      return common + 2 * options.basis_size.value_or(SolveOptions::default_basis_size);
+    case Solver::bicgstab_l:
+      return common + 2 * options.degree.value_or(SolveOptions::default_degree);
+    default:
+      return common;
+  }
 }
 
 }  // namespace
 
+double fields_that_fit(const Lattice& lattice, const FieldShape& shape) {
+  const Context& context = lattice.context();
+  const Device& device = context.device();
+  const double devices = device.backend() == Backend::cuda ? cuda_device_count() : 1;
+  const double sharers = std::ceil(context.communicator().size_on_node() / devices);
+  std::array negated{-static_cast<double>(device.free_bytes()) / sharers};
+  context.communicator().maximum(negated);
+  return -negated[0] / column_bytes(lattice, shape);
+}
+
+int equal_batch(int items, double most) {
+  const double batches = std::ceil(items / std::max(std::floor(most), 1.0));
+  return static_cast<int>(std::ceil(items / batches));
+}
+
 int batch_size(const Lattice& lattice, const FieldShape& shape, const SolveOptions& options) {
   if (shape.columns == 1) return 1;
-  // Operators with layers keep more fields between their passes.
-  const double fields = work_fields(options) + (shape.layers > 1 ? 4 : 0);
-  const double column_bytes = static_cast<double>(volume(lattice.geometry().local_extents())) *
-                              components(shape.kind) * shape.layers * sizeof(std::complex<double>);
-  const Device& device = lattice.context().device();
-  const double devices = device.backend() == Backend::cuda ? cuda_device_count() : 1;
-  const double sharers = std::ceil(lattice.context().communicator().size_on_node() / devices);
-  const double free_bytes = static_cast<double>(device.free_bytes()) / sharers;
-  std::array batches{
-      std::ceil(shape.columns / std::max(std::floor(free_bytes / (fields * column_bytes)), 1.0))};
-  lattice.context().communicator().maximum(batches);
-  return static_cast<int>(std::ceil(shape.columns / batches[0]));
+  const double fit = fields_that_fit(lattice, shape) / work_fields(shape, options);
+  // The coarse levels of multigrid gain from every column.
+  if (chosen_solver(options) == Solver::multigrid) return equal_batch(shape.columns, fit);
+  const double ample = std::max(ample_batch_bytes / column_bytes(lattice, shape), ample_columns);
+  return equal_batch(shape.columns, std::min(fit, ample));
 }
 
-void require_range(std::string_view what, int value, int most, int least) {
-  if (value < least || value > most)
-    throw InputError(fmt::format("{} must be from {} to {}, but is {}", what, least, most, value));
-}
-
-void check_tolerance(double tolerance) {
-  if (!std::isfinite(tolerance) || tolerance <= 0)
-    throw InputError(
-        fmt::format("the tolerance must be finite and positive, but is {}", tolerance));
-}
-
-void check_options(const SolveOptions& options) {
-  check_tolerance(options.tolerance);
-  if (options.max_iterations < 0) throw InputError("the iteration limit cannot be negative");
-  require_range("the degree of BiCGStab(l)", options.degree, SolveOptions::max_degree);
-  require_range("the basis size of GCR", options.basis_size, SolveOptions::max_basis_size);
-  if (options.preconditioner && options.deflation != nullptr)
-    throw InputError("give either a preconditioner or modes to deflate, not both");
-  if (options.multigrid != nullptr && (options.preconditioner || options.deflation != nullptr))
-    throw InputError("a multigrid set-up goes with neither a preconditioner nor modes to deflate");
-  if (options.multigrid != nullptr)
-    require_solver(options, Solver::multigrid, "a multigrid set-up");
-  if (options.preconditioner) require_solver(options, Solver::gcr, "a preconditioner");
-  if (options.deflation != nullptr) require_solver(options, Solver::cg, "deflation");
-}
-
-void check_solve(const SolveOptions& options, const Field& source) {
-  check_options(options);
-  if (source.shape().kind == FieldKind::colour_matrix)
-    throw InputError("a source must be a fermion field");
-  for (const double size : largest_entry(source)) {
-    if (size == 0 || std::isinf(size) || (size < largest_source && size > 1 / largest_source))
-      continue;
-    throw InputError(
-        fmt::format("a source's largest entry is {:g}; rescale it to between {:g} and {:g}", size,
-                    1 / largest_source, largest_source));
+SolveReport in_batches(const Lattice& lattice, const FieldShape& shape, const SolveOptions& options,
+                       const std::function<SolveReport(int, int)>& solve_batch) {
+  SolveReport report;
+  const int batch = batch_size(lattice, shape, options);
+  for (int first = 0; first < shape.columns; first += batch) {
+    const SolveReport part = solve_batch(first, std::min(batch, shape.columns - first));
+    add_totals(report, part);
+    report.seconds += part.seconds;
+    report.columns.insert(report.columns.end(), part.columns.begin(), part.columns.end());
   }
-}
-
-void add_columns(SolveReport& total, const SolveReport& batch) {
-  add_totals(total, batch);
-  total.columns.insert(total.columns.end(), batch.columns.begin(), batch.columns.end());
+  lattice.context().progress("solve", 1);
+  return report;
 }
 
 SolveReport solve_in_batches(const System& system, Field& x, const Field& b,
-                             std::span<const double> tolerances, const SolveOptions& options,
+                             std::span<const Goal> goals, const SolveOptions& options,
                              Start start) {
-  SolveReport report;
-  const int batch = batch_size(b.lattice(), b.shape(), options);
-  for (int first = 0; first < b.columns(); first += batch) {
-    const int count = std::min(batch, b.columns() - first);
-    const System some = system.slice(first, count);
+  return in_batches(b.lattice(), b.shape(), options, [&](int first, int count) {
     Field solution = x.slice(first, count);
-    const Field source = b.slice(first, count);
-    SolveReport part =
-        some.solve(solution, source, tolerances.subspan(first, count), options, start);
-    resolve_far_slices(some, solution, source, tolerances.subspan(first, count), options, part);
-    add_columns(report, part);
-  }
-  b.context().progress("solve", 1);
-  return report;
+    return solve_on_all_slices(system.slice(first, count), solution, b.slice(first, count),
+                               goals.subspan(first, count), options, start);
+  });
 }
 
 }  // namespace quarkline

@@ -7,11 +7,15 @@ namespace quarkline {
 /// Conjugate gradients, for a positive operator.
 class Cg : public Krylov {
  public:
-  using Krylov::Krylov;
+  Cg(const LinearOperator& op, Precision precision, int columns)
+      : Krylov(op, precision, columns, 2) {}
 
  protected:
   void iterate() override;
-  void adopt_residual() override;
+  [[nodiscard]] bool keeps_p_along_r() const override { return true; }
+
+ private:
+  Field second_p_ = new_vector();  // Steps come in pairs, which update x once.
 };
 
 }  // namespace quarkline

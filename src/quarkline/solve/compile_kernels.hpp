@@ -3,9 +3,14 @@
 #include "quarkline/solve/gcr_kernels.hpp"
 #include "quarkline/solve/krylov_kernels.hpp"
 #include "quarkline/solve/shift_kernels.hpp"
+#include "quarkline/solve/update_kernels.hpp"
 
 namespace quarkline {
 
+template struct Compiled<this_target, TrueResidual>;
+template struct Compiled<this_target, HandOver>;
+template struct Compiled<this_target, CompareResiduals>;
+template struct Compiled<this_target, ReplaceResidual>;
 template struct Compiled<this_target, CgResidual>;
 template struct Compiled<this_target, CgDirection>;
 template struct Compiled<this_target, BicgstabHalfStep>;

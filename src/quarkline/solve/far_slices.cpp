@@ -40,20 +40,21 @@ struct Survey {
 };
 
 /// Looks only at the columns that have converged.
-Survey survey(const Field& r, const Field& x, std::span<const double> source,
-              std::span<const double> tolerances, const SolveReport& report) {
+Survey survey(const Field& r, const Field& x, std::span<const Goal> goals,
+              const SolveReport& report) {
   const std::size_t slices = x.lattice().extents()[time_direction];
   const std::vector<double> residual2 = norm2_by_time_slice(r);
   const std::vector<double> solution2 = norm2_by_time_slice(x);
   Survey result{std::vector<double>(residual2.size())};
-  for (std::size_t c = 0; c < source.size(); ++c) {
+  for (std::size_t c = 0; c < goals.size(); ++c) {
     if (report.columns[c].status != Status::converged) continue;
     const auto of_column = [&](std::span<const double> all) {
       return all.subspan(c * slices, slices);
     };
-    for (std::size_t i = c * slices; const double relative : relative_residuals(
-                                         of_column(residual2), of_column(solution2), source[c])) {
-      const double excess = relative / std::max(tolerances[c], rounding);
+    for (std::size_t i = c * slices;
+         const double relative :
+         relative_residuals(of_column(residual2), of_column(solution2), goals[c].source)) {
+      const double excess = relative / std::max(goals[c].tolerance, rounding);
       result.unresolved[i++] = excess > 1 ? 1 : 0;
       result.worst = std::max(result.worst, excess);
     }
@@ -63,42 +64,43 @@ Survey survey(const Field& r, const Field& x, std::span<const double> source,
 
 /// Adds a further solve to the report, given the norms of the residual after it.
 void add_round(SolveReport& report, const SolveReport& round, std::span<const double> residual,
-               std::span<const double> source, std::span<const double> tolerances) {
+               std::span<const Goal> goals) {
   add_totals(report, round);
-  for (std::size_t c = 0; c < source.size(); ++c) {
+  for (std::size_t c = 0; c < goals.size(); ++c) {
     ColumnReport& column = report.columns[c];
     if (round.columns[c].iterations == 0 && round.columns[c].status == Status::converged) continue;
     column.iterations += round.columns[c].iterations;
-    column.true_residual = residual[c] / source[c];
+    column.true_residual = residual[c] / goals[c].source;
     column.status =
-        column.true_residual <= tolerances[c] ? round.columns[c].status : Status::stagnated;
+        column.true_residual <= goals[c].tolerance ? round.columns[c].status : Status::stagnated;
   }
 }
 
 }  // namespace
 
-void resolve_far_slices(const System& system, Field& x, const Field& b,
-                        std::span<const double> tolerances, const SolveOptions& options,
-                        SolveReport& report) {
-  const std::vector<double> source = norms(b);
-  Field r = system.residual(x, b);
-  Survey slices = survey(r, x, source, tolerances, report);
-  if (slices.worst <= alarming) return;
+SolveReport solve_on_all_slices(const System& system, Field& x, const Field& b,
+                                std::span<const Goal> goals, const SolveOptions& options,
+                                Start start) {
+  auto [report, r] = system.solve(x, b, goals, options, start);
+  Survey slices = survey(r, x, goals, report);
+  if (slices.worst <= alarming) return report;
 
   for (int round = 0; slices.worst > 1; ++round) {
     scale_time_slices(r, slices.unresolved);
     SolveOptions next = options;
-    const std::vector falls(b.columns(), std::max(0.1 / slices.worst, 1e-10));
+    const double fall = std::max(0.1 / slices.worst, 1e-10);
     // With no iterations left, the columns that are not resolved get a status that says so.
     next.max_iterations =
         round < most_rounds ? std::max(options.max_iterations - report.iterations(), 0) : 0;
     Field correction(x.lattice(), x.shape());
-    const SolveReport extra = system.solve(correction, r, falls, next);
+    const SolveReport extra = system.solve(correction, r, goals_for(norms(r), fall), next).report;
     axpby(1, correction, 1, x);
-    r = system.residual(x, b);
-    add_round(report, extra, norms(r), source, tolerances);
-    slices = survey(r, x, source, tolerances, report);
+    Residual after = system.residual(x, b);
+    r = std::move(after.field);
+    add_round(report, extra, after.norms, goals);
+    slices = survey(r, x, goals, report);
   }
+  return report;
 }
 
 }  // namespace quarkline

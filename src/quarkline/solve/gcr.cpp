@@ -40,9 +40,6 @@ class Gcr : public Krylov {
     launch(r, GcrResidual{all}, &of_r_);
   }
 
-  /// A new residual starts a new cycle, which needs nothing else.
-  void adopt_residual() override {}
-
   [[nodiscard]] bool replayable() const override {
     return Krylov::replayable() && (!preconditioner_ || preconditioner_->traits().replayable);
   }

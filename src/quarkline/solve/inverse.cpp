@@ -27,6 +27,7 @@ class Inverse : public LinearOperator::Map {
     // What was made for another operator than the adjoint cannot help with it.
     adjoint_options_.deflation = op.traits().positive ? options_.deflation : nullptr;
     adjoint_options_.preconditioner.reset();
+    if (asks_for_multigrid(options)) adjoint_options_.basis_size.reset();
     if (options.preconditioner && options.preconditioner->shape() == op.shape())
       adjoint_options_.preconditioner = adjoint(*options.preconditioner);
   }
@@ -34,14 +35,13 @@ class Inverse : public LinearOperator::Map {
   void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) override {
     const System& system = dagger == Dagger::no ? system_ : adjoint_system_;
     const SolveOptions& options = dagger == Dagger::no ? options_ : adjoint_options_;
-    const std::vector tolerances(in.columns(), options.tolerance);
     const Field b = in.to(Precision::f64);
     Field x(b.lattice(), b.shape());
     if (accuracy_ == Accuracy::approximate) {
-      system.solve(x, b, tolerances, options);
+      system.solve(x, b, goals_for(norms(b), options.tolerance), options);
     } else {
-      check_solve(options, b);
-      require_converged(solve_in_batches(system, x, b, tolerances, options, Start::zero));
+      require_converged(solve_in_batches(
+          system, x, b, goals_for(checked_norms(b), options.tolerance), options, Start::zero));
     }
     assign(out, x);
     overlap.compute(out);

@@ -18,6 +18,7 @@ struct OverlapSums {
 struct StepNotes {
   Complex<double> alpha;
   double previous_norm;
+  double deferred_alpha;  ///< Of a step that CG has not yet added to x.
 };
 
 /// The fields and sums that all methods have.
@@ -54,7 +55,10 @@ struct CgResidual : KrylovState {
     const auto next =
         rounded<typename F::Stored>(old - broadcast<NumberOf<Site>>(alpha) * load<F>(ap, site, c));
     store<F>(r, site, c, next);
-    if (site.index == 0) notes[c] = {{alpha, 0}, of_r[c].norm};
+    if (site.index == 0) {
+      notes[c].alpha = {alpha, 0};
+      notes[c].previous_norm = of_r[c].norm;
+    }
     return overlap(old, next);
   }
 };
@@ -68,17 +72,32 @@ struct CgState : KrylovState {
   }
 };
 
-/// x += alpha p, and p = r + beta p.
+/// x += alpha p, and next_p = r + beta p. Nothing waits for x, so a step may leave its term to the
+/// next one, which halves the passes over x.
 struct CgDirection : CgState {
+  enum class Term : std::uint8_t {
+    own,
+    deferred,
+    both,  ///< The deferred direction is in `next_p`.
+  };
+  FieldView next_p;
+  Term term;
+
   template <class F, class Site>
   QL_INLINE void operator()(F, const Site& site) const {
     using N = NumberOf<Site>;
     const int c = site.column;
     const auto old = load<F>(p, site, c);
     const auto direction = load<F>(r, site, c) + broadcast<N>(beta(c)) * old;
-    store<Solution<F>>(x, site, c,
-                       load<Solution<F>>(x, site, c) + broadcast<N>(notes[c].alpha.re) * old);
-    store<F>(p, site, c, direction);
+    if (term == Term::deferred) {
+      if (site.index == 0) notes[c].deferred_alpha = notes[c].alpha.re;
+    } else {
+      auto step = broadcast<N>(notes[c].alpha.re) * old;
+      if (term == Term::both)
+        step = step + broadcast<N>(notes[c].deferred_alpha) * load<F>(next_p, site, c);
+      store<Solution<F>>(x, site, c, load<Solution<F>>(x, site, c) + step);
+    }
+    store<F>(next_p, site, c, direction);
   }
 };
 

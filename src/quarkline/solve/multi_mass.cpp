@@ -1,9 +1,10 @@
 #include <algorithm>
 
+#include "quarkline/solve/checks.hpp"
 #include "quarkline/solve/eigen/spectrum.hpp"
 #include "quarkline/solve/multi_shift.hpp"
+#include "quarkline/solve/residual.hpp"
 #include "quarkline/solve/shifted.hpp"
-#include "quarkline/solve/system.hpp"
 
 namespace quarkline {
 
@@ -14,15 +15,16 @@ std::vector<Solution> solve_masses(const Dirac& dirac, const Field& source,
                                    Caller caller) {
   if (!dirac.is_staggered())
     throw InputError(located("only staggered masses can be solved for together", caller));
-  require_shape(source, dirac.lattice(), dirac.shape(Precision::f64, source.columns()), caller);
+  require_shape(source, dirac.lattice(),
+                dirac.shape(Precision::f64, source.columns()).with(source.sites()), caller);
+  const Field b = on_all_sites(source);
   const double diagonal = dirac.schur_scale();
   std::vector<Shift> shifts;
   shifts.reserve(masses.size());
   for (const double mass : masses)
     shifts.emplace_back(4 * mass * mass - diagonal * diagonal, 0.95 * options.tolerance);
 
-  const bool even =
-      std::ranges::count(largest_entry(source.on(Sites::odd)), 0.0) == source.columns();
+  const bool even = std::ranges::count(largest_entry(b.on(Sites::odd)), 0.0) == source.columns();
   if (!even && options.deflation != nullptr && options.deflation->vectors.sites() == Sites::even) {
     throw InputError(
         located("modes on even sites deflate several masses only for a source on even sites; solve "
@@ -30,17 +32,18 @@ std::vector<Solution> solve_masses(const Dirac& dirac, const Field& source,
                 caller));
   }
   std::vector<Solution> solutions =
-      even ? solve_shifted(dirac.schur(), source.on(Sites::even), shifts, options)
-           : solve_shifted(normal(dirac), source, shifts, options);
+      even ? solve_shifted(dirac.schur(), b.on(Sites::even), shifts, options)
+           : solve_shifted(normal(dirac), b, shifts, options);
 
-  const std::vector<double> sizes = norms(source);
+  const std::vector<double> sizes = norms(b);
   for (std::size_t i = 0; i < masses.size(); ++i) {
     const LinearOperator m = shifted(dirac, 2 * masses[i] - diagonal);
-    const Field y(source.lattice(), source.shape());
+    const Field y(b.lattice(), b.shape());
     Field part = y.on(solutions[i].field.sites());
     assign(part, solutions[i].field);
     solutions[i].field = m(y, Dagger::yes);
-    for (int c = 0; const double residual : norms(System(m).residual(solutions[i].field, source))) {
+    const Residual r = residual_of(m, solutions[i].field, b);
+    for (int c = 0; const double residual : r.norms) {
       ColumnReport& column = solutions[i].report.columns[c];
       column.true_residual = residual == 0 ? 0 : residual / sizes[c];
       if (column.status == Status::converged && !(column.true_residual <= options.tolerance))

@@ -5,7 +5,9 @@
 
 #include "quarkline/solve/batches.hpp"
 #include "quarkline/solve/deflation.hpp"
+#include "quarkline/solve/far_slices.hpp"
 #include "quarkline/solve/multi_shift_cg.hpp"
+#include "quarkline/solve/multigrid/on_demand.hpp"
 #include "quarkline/solve/shifted.hpp"
 #include "quarkline/solve/stopwatch.hpp"
 
@@ -21,9 +23,10 @@ double reach_of(Precision precision) {
   return std::array{1e-15, 5e-7, 1e-2}.at(static_cast<std::size_t>(precision));
 }
 
-/// Approximates x, whose columns are indexed [shift][source]. Returns each shift's iterations.
-std::vector<int> approach_together(const LinearOperator& op, Field& x, const Field& source,
-                                   std::span<const Shift> ascending, const SolveOptions& options) {
+/// Approximates the solutions of some shifts, each in its own field. Returns their iterations.
+std::vector<int> approach_together(const LinearOperator& op, std::span<Field> x,
+                                   const Field& source, std::span<const Shift> ascending,
+                                   const SolveOptions& options) {
   if (ascending.size() == 1) return {0};
   const Precision precision = options.inner_precision.value_or(Precision::f32);
   std::vector<double> values;
@@ -39,6 +42,51 @@ std::vector<int> approach_together(const LinearOperator& op, Field& x, const Fie
       .run(x, b, falls, options.max_iterations / 2);
 }
 
+/// Approximates x, and returns the iterations of each column; both are indexed [shift][source].
+/// Where memory is short it takes fewer sources at a time, and then fewer shifts.
+std::vector<int> approach(const LinearOperator& op, Field& x, const Field& source,
+                          std::span<const Shift> ascending, const SolveOptions& options) {
+  const int sources = source.columns();
+  const int shifts = static_cast<int>(ascending.size());
+  // A shift has a solution and a direction; a source has CG's vectors and the operator's own.
+  const double for_a_shift = options.inner_precision == Precision::f64 ? 2 : 1;
+  const double for_a_source = 2 + 5 * for_a_shift;
+  const double room = fields_that_fit(op.lattice(), op.shape());
+  const int most_sources = equal_batch(sources, room / (for_a_source + shifts * for_a_shift));
+  const int most_shifts = equal_batch(shifts, (room - for_a_source) / for_a_shift);
+
+  std::vector<int> iterations(x.columns());
+  for (int first = 0; first < sources; first += most_sources) {
+    const int count = std::min(most_sources, sources - first);
+    for (int lowest = 0; lowest < shifts; lowest += most_shifts) {
+      const auto some = ascending.subspan(lowest, std::min(most_shifts, shifts - lowest));
+      const auto place = [&](int s) { return (lowest + s) * sources + first; };
+      std::vector<Field> parts;
+      parts.reserve(some.size());
+      for (int s = 0; s < std::ssize(some); ++s) parts.push_back(x.slice(place(s), count));
+      for (int s = 0; const int taken :
+                      approach_together(op, parts, source.slice(first, count), some, options))
+        std::fill_n(iterations.begin() + place(s++), count, taken);
+    }
+  }
+  return iterations;
+}
+
+/// Takes each column of x from where it is to its goal, in ordinary solves.
+SolveReport finish(const System& system, Field& x, const Field& source, std::span<const Goal> goals,
+                   const SolveOptions& options) {
+  return in_batches(x.lattice(), x.shape(), options, [&](int first, int count) {
+    const Field b = Field::uninitialised(x.lattice(), x.shape().with_columns(count));
+    for (int c = 0; c < count; ++c) {
+      Field column = b.slice(c);
+      assign(column, source.slice((first + c) % source.columns()));
+    }
+    Field part = x.slice(first, count);
+    return solve_on_all_slices(system.slice(first, count), part, b, goals.subspan(first, count),
+                               options, Start::guess);
+  });
+}
+
 }  // namespace
 
 std::vector<Solution> solve_shifted(const LinearOperator& op, const Field& source,
@@ -51,7 +99,10 @@ std::vector<Solution> solve_shifted(const LinearOperator& op, const Field& sourc
     throw InputError(located(
         "a multi-shift solve needs a positive operator, such as normal(dirac.schur())", caller));
   }
-  check_solve(options, source);
+  check_options(options);
+  if (asks_for_multigrid(options))
+    throw InputError(located("multigrid cannot solve for several shifts", caller));
+  const std::vector<double> sizes = checked_norms(source);
   if (shifts.empty()) return {};
 
   std::vector<int> order(shifts.size());
@@ -60,26 +111,20 @@ std::vector<Solution> solve_shifted(const LinearOperator& op, const Field& sourc
   std::ranges::stable_sort(order, {}, [&](int s) { return shifts[s].value; });
   std::vector<Shift> ascending;
   std::vector<double> column_shifts;
-  std::vector<double> tolerances;
+  std::vector<Goal> goals;
   for (const int s : order) {
     ascending.emplace_back(shifts[s].value, shifts[s].tolerance.value_or(options.tolerance));
     check_tolerance(*ascending.back().tolerance);
     column_shifts.insert(column_shifts.end(), sources, shifts[s].value);
-    tolerances.insert(tolerances.end(), sources, *ascending.back().tolerance);
+    for (const double size : sizes) goals.push_back({size, *ascending.back().tolerance});
   }
 
   Field x(op.lattice(), op.shape(Precision::f64, static_cast<int>(column_shifts.size())));
-  const std::vector<int> shared = approach_together(op, x, source, ascending, options);
-
-  const Field b = Field::uninitialised(x.lattice(), x.shape());
-  for (int first = 0; first < b.columns(); first += sources) {
-    Field copy = b.slice(first, sources);
-    assign(copy, source);
-  }
+  const std::vector<int> shared = approach(op, x, source, ascending, options);
   SolveOptions rest = options;
-  rest.max_iterations -= shared[0];
-  SolveReport report =
-      solve_in_batches(System(op, column_shifts), x, b, tolerances, rest, Start::guess);
+  rest.max_iterations -= std::ranges::max(shared);
+  SolveReport report = finish(System(op, column_shifts), x, source, goals, rest);
+  for (int c = 0; ColumnReport & column : report.columns) column.iterations += shared[c++];
   report.seconds = stopwatch.seconds();
 
   std::vector<Solution> solutions;
@@ -89,7 +134,6 @@ std::vector<Solution> solve_shifted(const LinearOperator& op, const Field& sourc
         solutions.emplace_back(Solution{x.slice(place * sources, sources), report});
     const auto first = report.columns.begin() + place * sources;
     solution.report.columns.assign(first, first + sources);
-    for (ColumnReport& column : solution.report.columns) column.iterations += shared[place];
   }
   return solutions;
 }

@@ -47,8 +47,8 @@ std::vector<double> MultiShiftCg::residuals(std::vector<double> lowest) const {
   return lowest;
 }
 
-std::vector<int> MultiShiftCg::run(Field& x, const Field& b, std::span<const double> falls,
-                                   int max_iterations) {
+std::vector<int> MultiShiftCg::run(std::span<Field> x, const Field& b,
+                                   std::span<const double> falls, int max_iterations) {
   constexpr int iterations_unwatched = 16;
   constexpr double divergence = 1e4;
   std::vector<double> first = norms(b);
@@ -62,7 +62,8 @@ std::vector<int> MultiShiftCg::run(Field& x, const Field& b, std::span<const dou
   for (int open = followers_ + 1; open > 0 && iterations[0] < max_iterations;) {
     if (std::exchange(followers_, open - 1) != open - 1) forget_graph();
     const int count = std::min(iterations_unwatched, max_iterations - iterations[0]);
-    const std::vector<double> now = residuals(advance(count));
+    advance(count);
+    const std::vector<double> now = residuals(iterated_norms());
     std::fill_n(iterations.begin(), open, iterations[0] + count);
     open = 0;
     for (int c = 0; c < columns_; ++c) {
@@ -73,12 +74,13 @@ std::vector<int> MultiShiftCg::run(Field& x, const Field& b, std::span<const dou
     }
   }
 
-  Field lowest = x.slice(0, columns_);
-  hand_over(lowest, first);
-  Field higher = x.slice(columns_, xs_.columns());
-  std::vector<std::complex<double>> weights(xs_.columns());
-  for (int i = 0; i < xs_.columns(); ++i) weights[i] = 1 / scale_for(first[i % columns_]);
-  axpby_mixed(weights, xs_, std::vector<std::complex<double>>(xs_.columns(), 1), higher);
+  hand_over(x[0]);
+  std::vector<std::complex<double>> weights(columns_);
+  for (int c = 0; c < columns_; ++c) weights[c] = 1 / scale_for(first[c]);
+  for (int s = 1; s < std::ssize(x); ++s) {
+    axpby_mixed(weights, xs_.slice((s - 1) * columns_, columns_),
+                std::vector<std::complex<double>>(columns_, 1), x[s]);
+  }
   return iterations;
 }
 

@@ -5,7 +5,7 @@
 namespace quarkline {
 
 /// CG for (A + shift) x = b with several shifts, from the one Krylov space that they share.
-/// Its columns are the sources, and its results are indexed [shift][source].
+/// Its columns are the sources.
 class MultiShiftCg : public Cg {
  public:
   /// At least two shifts, in ascending order.
@@ -13,8 +13,9 @@ class MultiShiftCg : public Cg {
                std::span<const double> shifts);
 
   /// Iterates until each iterated residual has fallen by its shift's factor, or cannot, and adds
-  /// the solutions to x. Returns the iterations that each shift took part in.
-  std::vector<int> run(Field& x, const Field& b, std::span<const double> falls, int max_iterations);
+  /// each shift's solutions to its field of x. Returns the iterations that each shift took part in.
+  std::vector<int> run(std::span<Field> x, const Field& b, std::span<const double> falls,
+                       int max_iterations);
 
  private:
   void begin() override;

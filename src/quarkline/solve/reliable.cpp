@@ -1,311 +1,145 @@
 #include "quarkline/solve/reliable.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <ranges>
-#include <utility>
-
 #include "quarkline/solve/deflation.hpp"
 #include "quarkline/solve/krylov.hpp"
+#include "quarkline/solve/monitor.hpp"
+#include "quarkline/solve/open_columns.hpp"
+#include "quarkline/solve/residual.hpp"
 #include "quarkline/solve/shifted.hpp"
 
 namespace quarkline {
 namespace {
 
-constexpr double update_after_fall = 0.1;
-constexpr int update_after_iterations = 500;
-/// An update restarts GCR, and multigrid falls tenfold in an iteration or two. So it goes further,
-/// and has stalled if it does not even fall tenfold in so many iterations.
-constexpr double multigrid_update_after_fall = 2e-4;
-constexpr int multigrid_patience = 32;
-constexpr int most_iterations_unwatched = 32;
-/// Drift is the distance between the iterated and the true residual, over the norm of the former.
-/// Beyond the first bound, a solve that is slow anyway is cheaper in a higher precision. Beyond the
-/// second, any solve has lost its way and starts again.
-constexpr double costly_drift = 0.6;
-constexpr double hopeless_drift = 2;
-constexpr int most_setbacks = 4;
-/// Other methods may wander for ever; CG on a regular operator always gets there.
-constexpr int patience = 1000;
-constexpr double divergence = 1e8;
-/// CG in double precision gets below this, relative to the source, unless the operator is singular.
-constexpr double regular_residual = 1e-6;
+Precision first_precision(const Context& context, const SolveOptions& options) {
+  if (options.inner_precision) return *options.inner_precision;
+  const bool needs_singles =
+      options.solver == Solver::bicgstab_l || options.solver == Solver::multigrid;
+  return needs_singles ? Precision::f32 : cheapest_precision(context);
+}
 
-struct Column {
-  int index = 0;  // In the caller's batch.
-  double shift = 0;
-  double target = 0;
-  double first = 0;     // The norms of the true residual at the start,
-  double current = 0;   // at the last update,
-  double best = 0;      // and when it last halved.
-  double iterated = 0;  // The norm of the iterated residual now,
-  double peak = 0;      // and its largest since the last update.
-  bool due = false;
-  int best_at = 0;
-  int setbacks = 0;
-  double fall = update_after_fall;
-  bool stalled = false;
-
-  [[nodiscard]] double threshold() const { return std::max(target, fall * peak); }
-};
-
-Precision first_precision(const Context& context, Solver solver) {
-  if (solver == Solver::bicgstab_l || solver == Solver::multigrid) return Precision::f32;
-  return cheapest_precision(context);
+/// Whether waiting for the device takes about as long as an iteration.
+bool is_small(const Field& b) {
+  constexpr std::int64_t small_batch = 1 << 16;
+  return volume(b.lattice().geometry().local_extents()) * b.columns() * b.layers() <= small_batch;
 }
 
 class ReliableSolver {
  public:
-  ReliableSolver(const LinearOperator& op, Field& x, Field& b, const SolveOptions& options)
-      : unshifted_(op), op_(op), options_(options), x_(x), b_(b), r_(b.copy()) {
+  ReliableSolver(const LinearOperator& op, Field& x, Field& b, std::span<const double> targets,
+                 const SolveOptions& options, std::span<const double> shifts)
+      : unshifted_(op),
+        op_(shifted(op, shifts)),
+        options_(options),
+        open_(x, b, shifts),
+        monitor_(options, first_precision(b.context(), options), norms(b), targets),
+        saves_waits_(is_small(b)) {
     report_.columns.resize(b.columns());
     report_.solver = options.solver;
-    report_.inner_precision =
-        options.inner_precision.value_or(first_precision(b.context(), options.solver));
     if (options.deflation != nullptr) deflation_.emplace(op, *options.deflation);
   }
 
-  SolveReport run(std::span<const double> targets, std::span<const double> shifts,
-                  const GivesWay& gives_way) {
-    for (int c = 0; const double norm : norms(b_)) {
-      columns_.push_back(
-          {.index = c,
-           .shift = shifts.empty() ? 0 : shifts[c],
-           .target = targets[c],
-           .first = norm,
-           .current = norm,
-           .best = norm,
-           .iterated = norm,
-           .fall = is_multigrid() ? multigrid_update_after_fall : update_after_fall});
-      ++c;
-    }
-    op_ = shifted(unshifted_, shifts);
+  SolveReport run(const GivesWay& gives_way) {
     retire_finished();
     deflate();
-    while (!columns_.empty()) {
+    while (!open_.empty()) {
       if (!krylov_) {
-        krylov_ = make_krylov(op_, report_.inner_precision, count(), options_);
-        krylov_->restart(active(r_), each(&Column::current));
+        krylov_ = make_krylov(op_, monitor_.precision(), open_.count(), options_);
+        krylov_->restart(open_.residual(), monitor_.true_norms());
       }
-      const int last_update = iterations_;
       iterate_until_update_is_due();
-      recompute_residual(iterations_ - last_update);
-      retire_finished();
-      if (gives_way && !columns_.empty() && gives_way(outlook())) {
-        for (Column& column : columns_) column.stalled = true;
+      update_solution();
+      if (gives_way && !open_.empty() && gives_way(monitor_.outlook())) {
+        monitor_.give_up();
         retire_finished();
       }
       deflate();
-      if (!columns_.empty())
-        go_on_from_true_residual(iterations_ - last_update >= update_after_iterations);
+      if (!open_.empty()) go_on_from_true_residual();
     }
-    for (const auto& [a, b] : swaps_ | std::views::reverse) swap_solutions(a, b);
+    open_.restore_order();
+    report_.inner_precision = monitor_.precision();
     return report_;
   }
 
  private:
-  [[nodiscard]] int count() const { return static_cast<int>(columns_.size()); }
-  [[nodiscard]] bool is_multigrid() const { return options_.solver == Solver::multigrid; }
-  [[nodiscard]] Field active(const Field& field) const { return field.slice(0, count()); }
-
-  [[nodiscard]] std::vector<double> each(double Column::* norm) const {
-    std::vector<double> norms(columns_.size());
-    std::ranges::transform(columns_, norms.begin(), norm);
-    return norms;
-  }
-
-  /// How long the device can run before the first column may need attention, at its rate so far.
-  /// CG's steady fall can bear a late update, but iterations past the target are wasted.
-  [[nodiscard]] int iterations_to_run() const {
-    double run = most_iterations_unwatched;
-    for (const Column& column : columns_) {
-      const double fall_so_far = std::max(std::log(column.first / column.iterated), 1.0);
-      const double fall_to_come = std::log(column.iterated / column.threshold());
-      const bool can_wait = options_.solver == Solver::cg && column.threshold() > column.target;
-      const double margin = can_wait ? 1.3 : 0.7;
-      if (!column.due) run = std::min(run, margin * iterations_ * fall_to_come / fall_so_far);
-    }
-    const int shortest = krylov_->shortest_run();
-    const int whole =
-        std::max(static_cast<int>(std::max(run, 0.0)) / 4 * 4 / shortest, 1) * shortest;
-    return std::min(whole, options_.max_iterations - iterations_);
-  }
-
-  [[nodiscard]] Outlook outlook() const {
-    Outlook outlook{.columns = count()};
-    for (const Column& column : columns_) {
-      const double to_come = std::log10(column.best / column.target);
-      outlook.decades += to_come;
-      outlook.iterations +=
-          iterations_ * to_come / std::max(std::log10(column.first / column.best), 1.0);
-    }
-    return outlook;
-  }
-
   void iterate_until_update_is_due() {
-    for (Column& column : columns_) {
-      column.iterated = column.peak = column.current;
-      column.due = false;
-    }
-    const int longest = is_multigrid() ? multigrid_patience : update_after_iterations;
-    const int latest = iterations_ + std::min(longest, options_.max_iterations - iterations_);
-    bool urgent = false;
-    while (!urgent && iterations_ < latest && !std::ranges::all_of(columns_, &Column::due)) {
-      const int run = iterations_to_run();
-      const std::vector<double> norms = krylov_->advance(run);
-      iterations_ += run;
-      double done = 1;
-      for (int c = 0; Column & column : columns_) {
-        column.iterated = norms[c++];
-        column.peak = std::max(column.peak, column.iterated);
-        column.due = column.iterated <= column.threshold();
-        // The batch waits for its slowest column, but not while another runs out of range.
-        const bool in_range =
-            column.iterated > 0.3 * column.threshold() && column.iterated < 100 * column.current;
-        urgent = urgent || !in_range;
-        done = std::min(done, std::log(column.first / column.iterated) /
-                                  std::log(column.first / column.target));
-      }
-      x_.context().progress("solve", std::max(done, 0.0));
-    }
+    monitor_.begin_stretch();
+    do {
+      const Monitor::Run run = monitor_.next_run(krylov_->shortest_run());
+      krylov_->advance(run.iterations);
+      monitor_.count(run.iterations);
+      if (saves_waits_ && run.should_end_stretch) return;
+      monitor_.look_at(krylov_->iterated_norms());
+      report_progress();
+    } while (!monitor_.update_is_due());
   }
 
-  /// Recomputes r, and returns its norms.
-  std::vector<double> true_residual() {
-    Field r = active(r_);
-    op_.apply(r, active(x_));
-    axpby(1, active(b_), -1, r);
-    return norms(r);
+  void update_solution() {
+    Field x = open_.x();
+    krylov_->hand_over(x);
+    ++report_.reliable_updates;
+    monitor_.judge(recompute_residual());
+    report_progress();
+    retire_finished();
+  }
+
+  std::vector<ResidualNorms> recompute_residual() {
+    Field r = open_.room_for_residual();
+    op_.apply(r, open_.x());
+    if (krylov_) return krylov_->compare(r, open_.b());
+    std::vector<ResidualNorms> found;
+    for (const double norm : subtract_from(open_.b(), r)) found.push_back({norm, norm, 0});
+    return found;
   }
 
   /// Rounding and inexact modes keep feeding the low modes, so this is done at every update.
   void deflate() {
-    if (!deflation_ || columns_.empty()) return;
-    Field x = active(x_);
-    deflation_->correct(x, active(r_), each(&Column::shift));
-    for (int c = 0; const double norm : true_residual()) columns_[c++].current = norm;
+    if (!deflation_ || open_.empty()) return;
+    Field x = open_.x();
+    deflation_->correct(x, open_.residual(), open_.shifts());
+    monitor_.note(recompute_residual());
     retire_finished();
   }
 
-  void recompute_residual(int iterations_run) {
-    Field x = active(x_);
-    krylov_->hand_over(x, each(&Column::iterated));
-    ++report_.reliable_updates;
-    for (int c = 0; const double norm : true_residual()) {
-      Column& column = columns_[c++];
-      const double before = std::exchange(column.current, norm);
-      column.stalled = is_multigrid() && iterations_run >= multigrid_patience &&
-                       !(norm < update_after_fall * before);
-      if (column.current < column.best / 2) {
-        column.best = column.current;
-        column.best_at = iterations_;
-        column.setbacks = 0;
-      } else if (!can_climb() &&
-                 (column.current == before || !(column.current < 2 * column.iterated))) {
-        ++column.setbacks;
-      }
-    }
-  }
-
-  [[nodiscard]] bool can_climb() const {
-    return !options_.inner_precision && report_.inner_precision != Precision::f64;
-  }
-
-  [[nodiscard]] bool wanders(const Column& column) const {
-    return options_.solver != Solver::cg && iterations_ - column.best_at > patience;
-  }
-
-  [[nodiscard]] std::optional<Status> verdict(const Column& column) const {
-    if (!std::isfinite(column.first)) return Status::not_finite;
-    if (column.current <= column.target) return Status::converged;
-    if (iterations_ >= options_.max_iterations) return Status::iteration_limit;
-    if (column.stalled) return Status::stagnated;
-    const bool hopeless = !(column.current < divergence * column.first) ||
-                          column.setbacks >= most_setbacks || wanders(column);
-    if (!hopeless || (can_climb() && std::isfinite(column.current))) return std::nullopt;
-    const bool blames_operator =
-        options_.solver == Solver::cg && report_.inner_precision == Precision::f64;
-    return blames_operator && !(column.best < regular_residual * column.first) ? Status::singular
-                                                                               : Status::stagnated;
-  }
-
   void retire_finished() {
-    const int before = count();
-    for (int c = count() - 1; c >= 0; --c) {
-      const Column& column = columns_[c];
-      const std::optional<Status> status = verdict(column);
-      if (!status) continue;
-      report_.columns[column.index] = {*status, column.current, iterations_};
-      if (*status != Status::iteration_limit && !(column.current <= column.first)) {
-        Field worse_than_nothing = x_.slice(c);
-        set_zero(worse_than_nothing);
+    const int before = open_.count();
+    for (int c = before - 1; c >= 0; --c) {
+      const std::optional<ColumnReport> verdict = monitor_.verdict(c);
+      if (!verdict) continue;
+      report_.columns[open_.place_in_batch(c)] = *verdict;
+      if (verdict->status != Status::iteration_limit && monitor_.is_worse_than_zero(c)) {
+        Field x = open_.x().slice(c);
+        set_zero(x);
       }
-      drop(c);
+      if (krylov_) krylov_->drop(c);
+      open_.drop(c);
+      monitor_.drop(c);
     }
-    if (count() == before) return;
-    op_ = shifted(unshifted_, each(&Column::shift));
+    if (open_.count() == before) return;
+    op_ = shifted(unshifted_, open_.shifts());
     if (krylov_) krylov_->use(op_);
   }
 
-  /// Keeps the active columns together at the front of every field.
-  void drop(int c) {
-    const int last = count() - 1;
-    if (krylov_) krylov_->drop(c);
-    if (c != last) {
-      for (const Field* field : {&b_, &r_}) {
-        Field place = field->slice(c);
-        assign(place, field->slice(last));
-      }
-      swap_solutions(c, last);
-      swaps_.emplace_back(c, last);
-      columns_[c] = columns_[last];
+  void go_on_from_true_residual() {
+    switch (monitor_.choose_remedy()) {
+      case Monitor::Remedy::none:
+        return krylov_->replace_residual(open_.residual(), monitor_.true_norms());
+      case Monitor::Remedy::restart:
+        return krylov_->restart(open_.residual(), monitor_.true_norms());
+      case Monitor::Remedy::higher_precision:
+        return krylov_.reset();
     }
-    columns_.pop_back();
   }
 
-  void swap_solutions(int front, int back) {
-    Field spare = r_.slice(back);
-    Field first = x_.slice(front);
-    Field second = x_.slice(back);
-    assign(spare, first);
-    assign(first, second);
-    assign(second, spare);
-  }
-
-  void go_on_from_true_residual(bool is_slow) {
-    const std::vector<double> drifts =
-        krylov_->replace_residual(active(r_), each(&Column::current));
-    const double tolerable_drift = is_slow ? costly_drift : hopeless_drift;
-    bool troubled = false;
-    bool lost = false;
-    for (int c = 0; const Column& column : columns_) {
-      // A column that ran on while it waited for the others is judged as if it had stopped in time.
-      const double drift = drifts[c++] / std::max(column.iterated, column.threshold());
-      troubled = troubled || !(drift < tolerable_drift) || wanders(column) ||
-                 column.current > 1e3 * column.first;
-      lost = lost || !(drift < hopeless_drift);
-    }
-    if (troubled && can_climb()) {
-      report_.inner_precision =
-          report_.inner_precision == Precision::f16 ? Precision::f32 : Precision::f64;
-      for (Column& column : columns_) column.best_at = iterations_;
-      krylov_.reset();
-    } else if (lost) {
-      krylov_->restart(active(r_), each(&Column::current));
-    }
-  }
+  void report_progress() const { op_.lattice().context().progress("solve", monitor_.progress()); }
 
   const LinearOperator& unshifted_;
   LinearOperator op_;
   const SolveOptions& options_;
-  Field& x_;
-  Field& b_;
-  Field r_;
+  OpenColumns open_;
+  Monitor monitor_;
+  bool saves_waits_;
   std::optional<Deflation> deflation_;
   std::unique_ptr<Krylov> krylov_;
-  std::vector<Column> columns_;
-  std::vector<std::pair<int, int>> swaps_;
-  int iterations_ = 0;
   SolveReport report_;
 };
 
@@ -323,7 +157,7 @@ Precision cheapest_precision(const Context& context) {
 SolveReport solve_reliably(const LinearOperator& op, Field& x, Field& b,
                            std::span<const double> targets, const SolveOptions& options,
                            std::span<const double> shifts, const GivesWay& gives_way) {
-  return ReliableSolver(op, x, b, options).run(targets, shifts, gives_way);
+  return ReliableSolver(op, x, b, targets, options, shifts).run(gives_way);
 }
 
 }  // namespace quarkline

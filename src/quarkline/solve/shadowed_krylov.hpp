@@ -14,18 +14,19 @@ class ShadowedKrylov : public Krylov {
   /// The shadow is the first residual, plus a little noise: on a point source it would break down.
   void begin() override {
     const Field noise = gaussian_noise(r_.lattice(), r_.shape().with_columns(1), 0x5ad0);
-    const double weight = 0.05 * working_norm / norms(noise)[0];
+    const double reals = 2.0 * components(noise.shape().kind) * noise.layers() *
+                         static_cast<double>(volume(noise.lattice().extents())) /
+                         (noise.sites() == Sites::all ? 1 : 2);
+    Field shadow = active(shadow_);
+    assign(shadow, active(r_));
     for (int c = 0; c < columns_; ++c) {
-      Field column = shadow_.slice(c);
-      assign(column, r_.slice(c));
-      axpby(weight, noise, 1, column);
+      Field column = shadow.slice(c);
+      axpby(0.05 * working_norm / std::sqrt(reals), noise, 1, column);
     }
-  }
-
-  void adopt_residual() override {
-    const Field shadow = active(shadow_);
     Overlap{&shadow, &of_r_}.compute(active(r_));
   }
+
+  [[nodiscard]] const Field* shadow() const override { return &shadow_; }
 
   [[nodiscard]] std::vector<const Field*> carried() const override { return {&r_, &p_, &shadow_}; }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -36,7 +37,9 @@ struct Spectrum;
 class Multigrid;
 
 struct SolveOptions {
+  static constexpr int default_degree = 4;
   static constexpr int max_degree = 8;
+  static constexpr int default_basis_size = 16;
   static constexpr int max_basis_size = 256;
 
   double tolerance = 1e-10;  ///< On |b - M x| / |b| in double precision, for every column.
@@ -44,8 +47,11 @@ struct SolveOptions {
   int max_iterations = 100000;
   /// The precision of the iterations. By default it starts low and climbs when it has to.
   std::optional<Precision> inner_precision;
-  int degree = 4;       ///< The l of BiCGStab(l).
-  int basis_size = 16;  ///< The most directions that GCR keeps before it restarts.
+  /// The l of BiCGStab(l), which `automatic` then means.
+  std::optional<int> degree;
+  /// The most directions that GCR keeps before it restarts. `automatic` then means GCR, unless
+  /// there is a multigrid set-up.
+  std::optional<int> basis_size;
   /// Any approximate inverse, for GCR, which `automatic` then means. For a Dirac operator it is one
   /// of M on all sites, or one of schur() on even sites.
   std::optional<LinearOperator> preconditioner;
@@ -93,7 +99,14 @@ struct Solution {
 [[nodiscard]] Solution solve(const LinearOperator& op, const Field& source,
                              const SolveOptions& options = {}, Caller caller = Caller::current());
 
-/// The same from a guess of any precision. Its columns that are worse than zero are left out.
+/// Takes some columns of a solution, and the number of the first.
+using BatchUse = std::function<void(Field columns, int first)>;
+/// As solve(), but hands the solution over one batch at a time, and so never holds it whole.
+[[nodiscard]] SolveReport solve_by_batch(const Dirac& dirac, const Field& source,
+                                         const BatchUse& use, const SolveOptions& options = {},
+                                         Caller caller = Caller::current());
+
+/// As solve(), from a guess of any precision. Its columns that are worse than zero are left out.
 [[nodiscard]] Solution solve_from(const Dirac& dirac, const Field& source, const Field& guess,
                                   const SolveOptions& options = {},
                                   Caller caller = Caller::current());

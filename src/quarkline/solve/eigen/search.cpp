@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "quarkline/lattice/block_blas.hpp"
-#include "quarkline/solve/batches.hpp"
+#include "quarkline/solve/checks.hpp"
 #include "quarkline/solve/orthonormalise.hpp"
 
 namespace quarkline {
