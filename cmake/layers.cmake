@@ -12,7 +12,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   list(APPEND QUARKLINE_KERNEL_FLAGS --param=sra-max-scalarization-size-Ospeed=65536
        --param=sra-max-propagations=1024)
   # These searches are quadratic in the length of a kernel, and gain it nothing.
-  list(APPEND QUARKLINE_KERNEL_FLAGS --param=sccvn-max-alias-queries-per-access=40
+  list(APPEND QUARKLINE_KERNEL_FLAGS --param=sccvn-max-alias-queries-per-access=200
        --param=ipa-max-aa-steps=0 -fno-schedule-insns2)
 endif()
 if(QUARKLINE_SANITIZE)

@@ -10,7 +10,8 @@ namespace quarkline {
 template <class N, int Size>
 struct Tensor {
   static constexpr int size = Size;
-  Complex<N> entries[Size];  // NOLINT(modernize-avoid-c-arrays): much faster to compile.
+  /// Mutable only because g++ 12 keeps a constant tensor in memory instead of in registers.
+  mutable Complex<N> entries[Size];  // NOLINT(modernize-avoid-c-arrays): much faster to compile.
 
   template <class Entry>
   QL_INLINE static Tensor from(const Entry& entry) {

@@ -84,6 +84,13 @@ struct CloverView {
     });
   }
 
+  template <class Storage, int Part, int Parts>
+  QL_INLINE void prefetch_next(const auto& site) const {
+    if (words.data == nullptr) return;
+    site.template prefetch_next<std::uint32_t, site_words<Storage>, Part, Parts>(
+        records(words, site, 0), words.streaming);
+  }
+
  private:
   /// Replaces each half of each spinor by body(block, half, chirality).
   template <class Storage, class Site, std::size_t Tile>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "quarkline/dirac/hop_prefetch.hpp"
 #include "quarkline/dirac/link_view.hpp"
 #include "quarkline/lattice/halo_view.hpp"
 
@@ -11,6 +12,10 @@ namespace quarkline {
 /// The numbers of columns that a family can hold in registers at once, the fastest last.
 template <int... Sizes>
 using Tiles = std::integer_sequence<int, Sizes...>;
+
+/// A CPU hops on this many complex numbers of each site in one sweep. With more, a neighbour has
+/// left the cache before its next use; with fewer, the links are read too often.
+inline constexpr int numbers_per_cpu_sweep = 36;
 
 template <class Body>
 QL_INLINE void for_each_direction(const Body& body) {
@@ -45,6 +50,7 @@ struct Hop {
     static constexpr bool on_boundary = OnBoundary;
     static constexpr int registers = sizeof(Real) == 8 || Tile * Family::size > 12 ? 168 : 128;
     static constexpr int tiles_per_block = Family::tiles_per_block;
+    static constexpr int columns_per_sweep = numbers_per_cpu_sweep / Family::size;
   };
 
   /// The variant for boundary sites can do any job. Faster ones cost build time, so they exist only
@@ -117,13 +123,11 @@ struct Hop {
 
   template <class V, int Mu, int Distance, class Site>
   QL_INLINE auto neighbour(const Site& site, int c) const {
+    if constexpr (!gpu_target) prefetch<V, Mu, Distance>(site, c);
     const auto on_this_rank = [&] {
-      const Site next = site.step(Mu, Distance);
-      using F = typename V::Fermion;
-      // Neighbours in x have just been read by the sites before.
-      if (Mu > 0)
-        next.template prefetch_next<typename F::Stored, 2 * F::size>(records(in, next, c));
-      return next.aligned(family.template face<Mu, Distance>(load<F>(in, next, c)));
+      Site next = site.step(Mu, Distance);  // As a constant, g++ 12 would keep it in memory.
+      return next.aligned(
+          family.template face<Mu, Distance>(load<typename V::Fermion>(in, next, c)));
     };
     if constexpr (V::on_boundary) {
       const auto crosses = halo.crosses(site, Mu, Distance);
@@ -134,6 +138,21 @@ struct Hop {
       }
     }
     return on_this_rank();
+  }
+
+  template <class V, int Mu, int Distance>
+  QL_INLINE void prefetch(const auto& site, int c) const {
+    using F = typename V::Fermion;
+    constexpr int part = prefetch_part<Mu, Distance>;
+    prefetch_neighbours<F, Mu, Distance>(in, site, c);
+    if (Distance * Distance > 1 || V::tile * Family::size == 3) return;
+    if (!out.streaming) prefetch_next<F, part>(out, site, c);
+    if (x.data != nullptr) prefetch_next<F, part>(x, site, c);
+    if (with.data != nullptr) prefetch_next<F, part>(with, site, c);
+    if constexpr (Family::has_clover) {
+      family.clover_on_hop.template prefetch_next<typename V::Storage, part, prefetch_parts>(site);
+      family.clover_on_x.template prefetch_next<typename V::Storage, part, prefetch_parts>(site);
+    }
   }
 
   template <class V>

@@ -52,9 +52,12 @@ struct LinkView {
   template <class Codec, int Mu, int Direction, class Site>
   QL_INLINE Matrix<NumberOf<Site>> along(const Site& site) const {
     constexpr int count = Codec::Packing::words;
+    constexpr int slot = step_slot(Mu, Direction);
+    const std::byte* all = records(words, site, 0);
+    site.template prefetch_next<std::uint32_t, per_site * count, slot, per_site>(all,
+                                                                                 words.streaming);
     const auto packed =
-        site.template read_words<per_site * count, step_slot(Mu, Direction) * count, count>(
-            records(words, site, 0), words.streaming);
+        site.template read_words<per_site * count, slot * count, count>(all, words.streaming);
     const auto u = Codec::template decode<NumberOf<Site>>(packed, twists[Mu]);
     return Direction > 0 ? u : adjoint(u);
   }

@@ -14,10 +14,13 @@ int columns_per_pass(const Field& in) {
   return fits ? in.columns() : std::max(12 / in.layers(), 1);
 }
 
-/// What one pass of a hop reads and writes for each site, links apart.
-int fermion_bytes(const Field& in) {
-  return 4 * components(in.shape().kind) * bytes_per_real(in.precision()) * columns_per_pass(in) *
-         in.layers();
+int numbers_per_pass(const Field& in) {
+  return components(in.shape().kind) * columns_per_pass(in) * in.layers();
+}
+
+/// What a hop reads and writes for so many complex numbers, links apart.
+int fermion_bytes(const Field& in, int numbers) {
+  return 4 * bytes_per_real(in.precision()) * numbers;
 }
 
 }  // namespace
@@ -110,12 +113,16 @@ double Stencil::hop_unit(const HopTerms& terms) const {
 }
 
 bool Stencil::outgrows_cache(const Field& in) const {
-  const std::size_t site_bytes = fermion_bytes(in) + action_.link_bytes(in.precision());
+  const std::size_t site_bytes =
+      fermion_bytes(in, numbers_per_pass(in)) + action_.link_bytes(in.precision());
   return lattice_.layout().parity_bytes(site_bytes) > lattice_.context().device().cache_bytes();
 }
 
 const Traversal& Stencil::traversal_for(const Field& in) {
-  const Sweep sweep = choose_sweep(lattice_, action_.depth(), fermion_bytes(in));
+  int numbers = numbers_per_pass(in);
+  if (lattice_.context().device().backend() == Backend::cpu)
+    numbers = std::min(numbers, numbers_per_cpu_sweep);
+  const Sweep sweep = choose_sweep(lattice_, action_.depth(), fermion_bytes(in, numbers));
   return traversals_.try_emplace(sweep, lattice_, action_.depth(), sweep).first->second;
 }
 

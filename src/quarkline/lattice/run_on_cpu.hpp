@@ -5,7 +5,7 @@
 
 namespace quarkline {
 
-/// Runs one group of sites through a kernel, for all columns.
+/// Runs one group of sites through a kernel, for a range of columns.
 template <Target For, class Variant, class Kernel>
 struct GroupRunner {
   using Real = typename Variant::Real;
@@ -18,10 +18,12 @@ struct GroupRunner {
 
   Work work;
   Kernel kernel;
+  int first_column = 0;
+  int end_column = 0;
 
   [[gnu::flatten]] static void run(const void* runner, int group) {
     const auto& self = *static_cast<const GroupRunner*>(runner);
-    for (int column = 0; column < columns_seen<Variant>(self.work); column += tile) {
+    for (int column = self.first_column; column < self.end_column; column += tile) {
       for (int layer = 0; layer < layers_seen<Variant>(self.work); ++layer)
         self.run_tile(group, column, layer);
     }
@@ -78,8 +80,14 @@ template <Target For, class Variant, class Kernel>
 void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
   using Runner = GroupRunner<For, Variant, Kernel>;
 
-  const Runner runner{work, kernel};
-  cpu::parallel_for(queue, work.groups_per_parity * work.parities, Runner::run, &runner);
+  Runner runner{work, kernel};
+  const int columns = columns_seen<Variant>(work);
+  while (runner.end_column < columns) {
+    runner.first_column = runner.end_column;
+    const int end = runner.first_column + columns_per_sweep_of<Variant>;
+    runner.end_column = end < columns ? end : columns;
+    cpu::parallel_for(queue, work.groups_per_parity * work.parities, Runner::run, &runner);
+  }
 }
 
 }  // namespace quarkline

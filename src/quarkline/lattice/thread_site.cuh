@@ -76,8 +76,8 @@ class ThreadSite {
     write_chunks(chunks<double, Total>(records), block, values, streaming);
   }
 
-  template <class T, int Total>
-  QL_INLINE void prefetch_next(const std::byte* /*records*/) const {}
+  template <class T, int Total, int Part, int Parts>
+  QL_INLINE void prefetch_next(const std::byte* /*records*/, bool /*streaming*/ = false) const {}
 
   template <int Total, int First, int Count>
   QL_INLINE std::array<std::uint32_t, Count> read_words(const std::byte* records,

@@ -68,30 +68,28 @@ class VectorSite {
     write_part<double, Total>(records, 0, values, streaming);
   }
 
-  /// Asks for the records of the next block of sites. A hop is too long for the processor to see
-  /// that far ahead by itself, and would wait for memory most of the time. If a block takes several
-  /// vectors, each asks for its share, so that memory is never idle.
-  template <class T, int Total, int Count = Total, bool Keep = true>
-  QL_INLINE void prefetch_next(const std::byte* records, int first = 0) const {
+  /// Asks for one of so many parts of the records of the next block of sites. A hop is too long for
+  /// the processor to see that far ahead by itself, and it stalls if asked for much at once. If a
+  /// block takes several vectors, each asks for its share.
+  template <class T, int Total, int Part, int Parts>
+  QL_INLINE void prefetch_next(const std::byte* records, bool streaming = false) const {
     constexpr std::size_t line = 64;
-    constexpr std::size_t number_bytes = Width * sizeof(T);
-    asm volatile("");  // Else g++ 12 finds that this function has no effect, and drops it.
+    constexpr std::size_t lines = (Total * Width * sizeof(T) + line - 1) / line;
+    asm volatile("" ::);  // Else g++ 12 finds that this function has no effect, and drops it.
     const std::size_t ahead = (index & ~(Width - 1U)) + block<T>;
-    const std::byte* next = opaque(records + ahead * Total * sizeof(T) + first * number_bytes);
-    QL_UNROLL
-    for (std::size_t at = 0; at < Count * number_bytes; at += line)
-      __builtin_prefetch(next + at, 0, Keep ? 3 : 0);
+    const std::byte* next = opaque(records + ahead * Total * sizeof(T));
+    const auto ask = [&](auto locality) {
+      QL_UNROLL
+      for (std::size_t i = lines * Part / Parts; i < lines * (Part + 1) / Parts; ++i)
+        __builtin_prefetch(next + i * line, 0, locality.value);
+    };
+    streaming ? ask(Static<0>{}) : ask(Static<3>{});
   }
 
   /// Count words of a record of Total, which the running kernel does not write.
   template <int Total, int First, int Count>
   QL_INLINE Record<std::uint32_t, Count> read_words(const std::byte* records,
-                                                    bool streaming) const {
-    if (streaming) {
-      prefetch_next<std::uint32_t, Total, Count, false>(records, First);
-    } else {
-      prefetch_next<std::uint32_t, Total, Count>(records, First);
-    }
+                                                    bool /*streaming*/) const {
     return read_part<std::uint32_t, Total, Count>(records, First);
   }
 

@@ -77,6 +77,13 @@ template <class Variant>
   requires requires { Variant::tiles_per_block; }
 inline constexpr int tiles_per_block_of<Variant> = Variant::tiles_per_block;
 
+/// The most columns that a CPU takes through all sites together: a multiple of the tile.
+template <class Variant>
+inline constexpr int columns_per_sweep_of = 1 << 30;
+template <class Variant>
+  requires requires { Variant::columns_per_sweep; }
+inline constexpr int columns_per_sweep_of<Variant> = Variant::columns_per_sweep;
+
 template <class Kernel>
 inline constexpr Combine combine_of = Combine::sum;
 template <class Kernel>
