@@ -112,6 +112,13 @@ QL_INLINE N select(const Mask& mask, const N& yes, const N& no) {
 
 template <class Mask>
 QL_INLINE bool any(const Mask& mask) {
+#if defined(__AVX512F__) && !defined(__CUDACC__)
+  if constexpr (sizeof(Mask) == 64)
+    return _mm512_test_epi32_mask(__m512i(mask), __m512i(mask)) != 0;
+#endif
+#if defined(__AVX2__) && !defined(__CUDACC__)
+  if constexpr (sizeof(Mask) == 32) return _mm256_testz_si256(__m256i(mask), __m256i(mask)) == 0;
+#endif
   Scalar<Mask> merged{};
   for (int i = 0; i < lane_count<Mask>; ++i) merged |= lane(mask, i);
   return merged != 0;

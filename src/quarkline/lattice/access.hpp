@@ -76,6 +76,7 @@ QL_INLINE void store(const FieldView& field, const Site& site, int column,
 /// U_mu at any site.
 template <class Site>
 QL_INLINE Matrix<NumberOf<Site>> link(const FieldView& links, const Site& site, int mu) {
+  site.template prefetch_next<double, 2 * Links::size, 0, 1>(records(links, site, mu));
   return site.aligned(load<Links>(links, site, mu));
 }
 

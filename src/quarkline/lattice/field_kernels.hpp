@@ -24,32 +24,16 @@ struct CopyBox {
     constexpr std::size_t record = F::size * sizeof(Complex<double>);
     std::byte* first = plain + site.column * record;
     const auto slot = index_in(box, site);
-    if constexpr (!gpu_target) {
-      prefetch_next_line<record>(first, slot, wanted);
-      if (into_field && !any(!wanted)) {
-        return store<F>(field, site, site.column, gather_all<F, NumberOf<Site>>(first, slot));
-      }
-    }
-    const auto current = load<F>(field, site, site.column);
+    if constexpr (!gpu_target) prefetch_next_line<record>(first, slot, wanted);
     if (into_field) {
-      const auto values =
-          Site::template gather<double, 2 * F::size>(first, columns * record, slot, wanted);
-      store<F>(field, site, site.column, where(wanted, decode<double>(values), current));
+      auto values = decode<double>(
+          Site::template gather<double, 2 * F::size>(first, columns * record, slot, wanted));
+      if (any(!wanted)) values = where(wanted, values, load<F>(field, site, site.column));
+      store<F>(field, site, site.column, values);
     } else {
       Site::template scatter<double>(first, columns * record, slot, wanted,
-                                     encode<double>(current));
+                                     encode<double>(load<F>(field, site, site.column)));
     }
-  }
-
-  /// Quicker than a masked gather, because each vector is assembled in registers.
-  template <class F, class N, class Integer>
-  QL_INLINE auto gather_all(const std::byte* first, const Integer& slot) const {
-    return [&]<int... L>(std::integer_sequence<int, L...>) {
-      const std::array records{reinterpret_cast<const Complex<double>*>(first) +
-                               std::size_t{F::size} * columns * lane(slot, L)...};
-      return Tensor<N, F::size>::from(
-          [&](int i) { return Complex<N>{N{records[L][i].re...}, N{records[L][i].im...}}; });
-    }(std::make_integer_sequence<int, lane_count<N>>{});
   }
 
   /// A CPU's lanes jump through the plain doubles in a way that its prefetcher does not follow.

@@ -21,8 +21,11 @@ struct GroupRunner {
   int first_column = 0;
   int end_column = 0;
 
-  [[gnu::flatten]] static void run(const void* runner, int group) {
+  [[gnu::flatten]] static void run(const void* runner, int task) {
     const auto& self = *static_cast<const GroupRunner*>(runner);
+    // The parities take turns, so that a kernel finds its neighbours in the cache.
+    const int parities = self.work.parities;
+    const int group = task % parities * self.work.groups_per_parity + task / parities;
     for (int column = self.first_column; column < self.end_column; column += tile) {
       for (int layer = 0; layer < layers_seen<Variant>(self.work); ++layer)
         self.run_tile(group, column, layer);

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "quarkline/algebra/tensor.hpp"
+#include "quarkline/lattice/plain_records.hpp"
 #include "quarkline/lattice/site_map.hpp"
 
 namespace quarkline {
@@ -103,25 +104,13 @@ class VectorSite {
   template <class T, int Count>
   QL_INLINE static Record<T, Count> gather(const std::byte* records, std::size_t stride,
                                            const Integer& slot, const Integer& wanted) {
-    Record<T, Count> values{};
-    QL_ROLLED
-    for (int l = 0; l < Width; ++l) {
-      if (wanted[l] == 0) continue;
-      const auto* record = reinterpret_cast<const T*>(records + slot[l] * stride);
-      for (int i = 0; i < Count; ++i) reinterpret_cast<T*>(&values[i])[l] = record[i];
-    }
-    return values;
+    return gather_records<T, Count, Width>(records, stride, slot, wanted);
   }
 
   template <class T, std::size_t Count>
   QL_INLINE static void scatter(std::byte* records, std::size_t stride, const Integer& slot,
                                 const Integer& wanted, const Record<T, Count>& values) {
-    QL_ROLLED
-    for (int l = 0; l < Width; ++l) {
-      if (wanted[l] == 0) continue;
-      auto* record = reinterpret_cast<T*>(records + slot[l] * stride);
-      for (std::size_t i = 0; i < Count; ++i) record[i] = reinterpret_cast<const T*>(&values[i])[l];
-    }
+    scatter_records(records, stride, slot, wanted, values);
   }
 
  private:
