@@ -36,5 +36,17 @@ TEST(HostProgram, KeepsItsCommunicatorToItself) {
   MPI_Comm_free(&half);
 }
 
+TEST(HostProgram, AnIntercommunicatorIsRefused) {
+  SKIP_WITHOUT(several_ranks());
+  const int side = Communicator::world().rank() % 2;
+  MPI_Comm half = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, side, 0, &half);
+  MPI_Comm between = MPI_COMM_NULL;
+  MPI_Intercomm_create(half, 0, MPI_COMM_WORLD, 1 - side, 0, &between);
+  EXPECT_THROW(Communicator::from_mpi(MPI_Comm_c2f(between)), InputError);
+  MPI_Comm_free(&between);
+  MPI_Comm_free(&half);
+}
+
 }  // namespace
 }  // namespace quarkline

@@ -15,6 +15,9 @@
 namespace quarkline {
 namespace {
 
+/// MPI counts are ints.
+constexpr std::size_t most_bytes_at_once = std::size_t{1} << 30;
+
 bool started_by_launcher() {
   constexpr std::array variables{"OMPI_COMM_WORLD_SIZE", "PMI_RANK", "PMIX_RANK", "PALS_RANKID"};
   return std::ranges::any_of(variables,
@@ -90,11 +93,18 @@ void Communicator::broadcast(std::span<std::byte> bytes, int root) const {
   if (root < 0 || root >= size()) {
     throw InputError(fmt::format("cannot broadcast from rank {} of {}", root, size()));
   }
+  for (; bytes.size() > most_bytes_at_once; bytes = bytes.subspan(most_bytes_at_once))
+    impl_->broadcast(bytes.first(most_bytes_at_once), root);
   impl_->broadcast(bytes, root);
 }
 
 std::vector<std::byte> Communicator::gather_all(std::span<const std::byte> bytes) const {
-  return impl_->gather_all(bytes);
+  if (bytes.size() * size() <= most_bytes_at_once) return impl_->gather_all(bytes);
+  std::vector<std::byte> all(bytes.size() * size());
+  std::ranges::copy(bytes, all.data() + bytes.size() * rank());
+  for (int root = 0; root < size(); ++root)
+    broadcast(std::span(all).subspan(bytes.size() * root, bytes.size()), root);
+  return all;
 }
 
 void Communicator::barrier() const { impl_->barrier(); }

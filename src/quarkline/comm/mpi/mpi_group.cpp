@@ -185,6 +185,9 @@ std::shared_ptr<Communicator::Impl> make_mpi_group(int fortran_handle) {
   if (parent == MPI_COMM_NULL || parent == MPI_Comm{}) {
     throw InputError(fmt::format("{} is not the handle of an MPI communicator", fortran_handle));
   }
+  int joins_two_groups = 0;
+  MPI_Comm_test_inter(parent, &joins_two_groups);
+  if (joins_two_groups != 0) throw InputError("cannot use an MPI intercommunicator");
   return std::make_shared<MpiGroup>(parent);
 }
 

@@ -18,7 +18,11 @@ std::shared_ptr<void> import_memory(const Device& device, const IpcHandle& handl
   check_cuda(cudaIpcOpenMemHandle(&memory, std::bit_cast<cudaIpcMemHandle_t>(handle),
                                   cudaIpcMemLazyEnablePeerAccess),
              "map the memory of another process");
-  return {memory, cudaIpcCloseMemHandle};
+  // The last owner may be on a thread whose current GPU is another.
+  return {memory, [ordinal = device.ordinal()](void* mapped) {
+            cudaSetDevice(ordinal);
+            cudaIpcCloseMemHandle(mapped);
+          }};
 }
 
 }  // namespace quarkline
