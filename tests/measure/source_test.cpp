@@ -85,6 +85,12 @@ TEST_F(Sources, DilutedPiecesAddUpToTheNoise) {
   EXPECT_EQ(bilinears(wall, wall).at({0, 0}), (Values{0, 0, 12 * 64, 0}));
 }
 
+TEST_F(Sources, NoiseAvoidsOpenBoundaries) {
+  const Dirac open = wilson(GaugeField(lattice), {.boundary = open_in_time});
+  EXPECT_THAT(pion(noise_source(open, {})), testing::ElementsAre(0, 12 * 64, 12 * 64, 0));
+  EXPECT_THAT([&] { noise_source(open, {.time_slice = 3}); }, refuses_naming("from 1 to 2"));
+}
+
 // This dilution leaves no noise in the trace of an operator that reaches only its neighbours.
 TEST_F(Sources, DilutedTracesOfTheWilsonOperatorAreExact) {
   const NoiseOptions options{.dilution = {.spin = true, .colour = true, .even_odd = true}};

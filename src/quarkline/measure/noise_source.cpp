@@ -30,6 +30,7 @@ void check_noise(const Lattice& lattice, const NoiseOptions& options, int part) 
 Field noise_source(const Dirac& dirac, const NoiseOptions& options, int part) {
   const Lattice& lattice = dirac.lattice();
   check_noise(lattice, options, part);
+  if (options.time_slice) require_inside_boundaries(dirac, *options.time_slice);
   const Dilution& dilution = options.dilution;
   const FieldKind kind = dirac.traits().kind;
   const int spins = dilution.spin ? components(kind) / 3 : 1;
@@ -45,6 +46,10 @@ Field noise_source(const Dirac& dirac, const NoiseOptions& options, int part) {
   Profile slices(lattice);
   slices.times(time_direction, [&](int t) { return t % dilution.time == first_time ? 1 : 0; });
   if (options.time_slice) slices.only_at(time_direction, *options.time_slice);
+  if (dirac.open_in_time()) {
+    const int last = lattice.extents()[time_direction] - 1;
+    slices.times(time_direction, [&](int t) { return t == 0 || t == last ? 0 : 1; });
+  }
   slices.multiply(filled);
   return source;
 }
