@@ -1,5 +1,7 @@
 #include "cli/command_line.hpp"
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 #include <sstream>
 
@@ -57,6 +59,9 @@ Request read_command_line(int argc, const char* const* argv,
     app.exit(help_or_version, text);
     return {.help = text.str()};
   } catch (const CLI::ParseError& error) {
+    if (app.get_subcommands().empty() && argc > 1)
+      throw InputError(
+          fmt::format("a command comes first, and '{}' is none\n\n{}", argv[1], app.help()));
     throw InputError(error.what() + std::string(" (see --help)"));
   }
   if (request.command == nullptr) throw InputError("no command was given\n\n" + app.help());

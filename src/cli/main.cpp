@@ -40,11 +40,13 @@ ExitStatus run_on_all_ranks(int argc, const char* const* argv) {
   try {
     return run(argc, argv, world, terminal);
   } catch (const std::exception& cause) {
+    const bool no_memory = dynamic_cast<const std::bad_alloc*>(&cause) != nullptr;
+    const char* const message = no_memory ? "out of host memory" : cause.what();
     // Rank 0 hears of the error and speaks for all, unless it is too busy or gone.
-    world.fail(cause.what());
-    terminal.log(std::string("error: ") + cause.what());
+    world.fail(message);
+    terminal.log(std::string("error: ") + message);
     if (!Communicator::job_leaves_together() && world.rank() != 0)
-      Terminal(true).log(fmt::format("error on rank {}: {}", world.rank(), cause.what()));
+      Terminal(true).log(fmt::format("error on rank {}: {}", world.rank(), message));
     return error;
   }
 }

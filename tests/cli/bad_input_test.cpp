@@ -122,6 +122,7 @@ TEST_F(BadInput, PhysicsOptions) {
 
 TEST_F(BadInput, Usage) {
   expect_refusal("", "no command");
+  expect_refusal("propogator field", "'propogator' is none");
   expect_refusal("dance", "dance");
   expect_refusal("info --colour", "--colour");
   expect_refusal("inspect", "FILE");

@@ -80,7 +80,11 @@ TEST_F(Simulations, NeverMixChains) {
         simulate(small_simulation);
       },
       refuses_naming("another run"));
+  const std::string older = read("out/chain.checkpoint");
   EXPECT_EQ(simulate(with("[1, 2]", "[2, 1]")).trajectories, 4) << "the algorithm may be tuned";
+  write("out/chain.checkpoint", older);
+  EXPECT_THAT([&] { simulate(small_simulation); }, refuses_naming("cfg.4.nersc is later"));
+  EXPECT_THAT([&] { simulate(small_job); }, refuses_naming("a job for run"));
   std::filesystem::remove(folder / "out/chain.checkpoint");
   EXPECT_THAT([&] { simulate(small_simulation); }, refuses_naming("checkpoint is missing"));
 }

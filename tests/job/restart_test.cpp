@@ -62,6 +62,14 @@ TEST_F(Jobs, RepeatNoiseOnlyOnRequest) {
   EXPECT_EQ(run(twice + "seed = 0", {.check_only = true}).count(JobStatus::pending), 2);
 }
 
+TEST_F(Jobs, FixTheGaugeForQuarksFromTwoSites) {
+  const std::string job = replaced(small_job, "= \"here\"", "= ['here', 'there']") +
+                          "[sources.there]\nkind = 'point'\nsite = [0, 0, 3, 2]\n";
+  run(replaced(job, "cfg.*", "cfg.9"));
+  EXPECT_THAT([&] { run(job + "[gauge_fixing]\ngauge = 'none'"); },
+              refuses_naming("gauge_fixing.gauge is \"coulomb\" there"));
+}
+
 TEST_F(Jobs, UseMultigridForTheQuarksThatItTakes) {
   const std::string job = small_job + "[solver]\nsolver = 'multigrid'\nmax_iterations = ";
   // No Krylov solver gets there in so few iterations.

@@ -40,8 +40,10 @@ Names matches_of(const fs::path& job_file, const std::string& pattern) {
   ::globfree(&found);
   std::erase_if(files, is_by_product);
   if (pattern.empty() || files.empty()) {
-    throw InputError(fmt::format("{}: no file matches the configurations '{}'", job_file.string(),
-                                 pattern.empty() ? "" : literal.string()));
+    throw InputError(fmt::format(
+        "{}: no file matches the configurations '{}'{}", job_file.string(),
+        pattern.empty() ? "" : literal.string(),
+        pattern.find_first_of("{$") == std::string::npos ? "" : "; only *, ? and [] are expanded"));
   }
   std::ranges::sort(files, [](auto& a, auto& b) { return ::strverscmp(a.c_str(), b.c_str()) < 0; });
   return files;

@@ -54,11 +54,13 @@ bool changed_since(const std::filesystem::path& file, const std::filesystem::pat
 
 ReadAhead::ReadAhead(Communicator communicator, std::filesystem::path file)
     : communicator_(std::move(communicator)), file_(std::move(file)) {
-  share_ = std::async(std::launch::async, [path = file_, rank = communicator_.rank(),
-                                           ranks = communicator_.size()] {
-    const SharedFile opened = open_alone(path);
-    return crc_between(opened, opened.size() * rank / ranks, opened.size() * (rank + 1) / ranks);
-  });
+  // Where a limit on memory or threads forbids another, crc() does the reading.
+  share_ = std::async(std::launch::async | std::launch::deferred,
+                      [path = file_, rank = communicator_.rank(), ranks = communicator_.size()] {
+                        const SharedFile opened = open_alone(path);
+                        return crc_between(opened, opened.size() * rank / ranks,
+                                           opened.size() * (rank + 1) / ranks);
+                      });
 }
 
 std::uint32_t ReadAhead::crc() {

@@ -4,6 +4,7 @@
 
 #include "quarkline/io/chain.hpp"
 #include "quarkline/io/collective.hpp"
+#include "quarkline/io/file_pattern.hpp"
 #include "quarkline/io/pending_file.hpp"
 #include "quarkline/job/configurations.hpp"
 #include "quarkline/job/hmc_checkpoint.hpp"
@@ -17,13 +18,20 @@ namespace quarkline {
 namespace job {
 namespace {
 
+HmcPlan plan_of(const std::filesystem::path& file, const Setting& root) {
+  Parameters unused;
+  if (const Section top(file, root, unused); top.has("measurements"))
+    top.fail("measurements", "makes this a job for run, not for hmc");
+  return read_hmc_plan(file, root);
+}
+
 class Simulation {
  public:
   Simulation(const Context& context, const std::filesystem::path& file, const JobOptions& options)
       : context_(context),
         ranks_(context.communicator()),
         options_(options),
-        plan_(read_hmc_plan(file, read_toml(ranks_, file))),
+        plan_(plan_of(file, read_toml(ranks_, file))),
         checkpoint_(plan_.output / "chain.checkpoint"),
         log_path_(plan_.output / "log.jsonl") {
     find_checkpoint();
@@ -33,6 +41,7 @@ class Simulation {
     if (options_.check_only) return report(saved_.trajectories);
     io::on_first_rank(ranks_, [&] { open_log(); });
     find_checkpoint();  // Another run may have gone on until the log was locked.
+    io::on_first_rank(ranks_, [&] { require_nothing_ahead(); });
     io::remove_partial_files(ranks_, {checkpoint_});
     HmcOptions algorithm = plan_.options;
     algorithm.trajectories_done = saved_.trajectories;
@@ -87,6 +96,23 @@ class Simulation {
     }
   }
 
+  /// No kill leaves that, but an older checkpoint that was put back does.
+  void require_nothing_ahead() const {
+    for (const GaugeFormat format : writable_gauge_formats) {
+      for (const auto& [file, number] : configurations(format).existing()) {
+        if (number <= saved_.trajectories) continue;
+        throw InputError(fmt::format(
+            "{} is later than the checkpoint, which is at trajectory {}. Chains are never mixed, "
+            "so move the later configurations away, or give this job another output folder",
+            file.string(), saved_.trajectories));
+      }
+    }
+  }
+
+  [[nodiscard]] io::FilePattern configurations(GaugeFormat format) const {
+    return io::FilePattern(plan_.output / ("cfg.{}." + std::string(name(format))));
+  }
+
   void open_log() {
     std::error_code error;
     std::filesystem::create_directories(plan_.output, error);
@@ -133,7 +159,7 @@ class Simulation {
 
   void keep_configuration(const Hmc& chain) const {
     const int number = chain.trajectories();
-    const auto path = plan_.output / fmt::format("cfg.{}.{}", number, name(plan_.format));
+    const auto path = configurations(plan_.format).with(number);
     if (!is_kept(number)) return;
     io::remove_partial_files(ranks_, {path});
     if (io::is_taken(context_, path)) return;

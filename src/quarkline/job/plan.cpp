@@ -108,11 +108,19 @@ SourcePlan read_source(const Section& section, const Plan& plan, const Coordinat
   return source;
 }
 
-/// Walls average to nothing unless the gauge is fixed, so by default it is fixed for them.
+/// Walls average to nothing unless the gauge is fixed, and so do quarks from two different sites.
+bool needs_fixed_gauge(const Plan& plan) {
+  const auto is_wall = [](const auto& source) { return source.second.needs_fixed_gauge; };
+  const auto joins_two_sites = [&](const MeasurementPlan& m) {
+    return plan.sources.at(m.sources.front()).origin != plan.sources.at(m.sources.back()).origin;
+  };
+  return std::ranges::any_of(plan.sources, is_wall) ||
+         std::ranges::any_of(plan.measurements, joins_two_sites);
+}
+
 std::optional<GaugeFixingOptions> read_gauge_fixing(const Section& section, const Plan& plan) {
   section.allow({"gauge", "tolerance", "max_iterations"});
-  const bool needed = std::ranges::any_of(
-      plan.sources, [](const auto& source) { return source.second.needs_fixed_gauge; });
+  const bool needed = needs_fixed_gauge(plan);
   const bool tuned = section.has("tolerance") || section.has("max_iterations");
   const std::string gauge =
       section.one_of("gauge", {"coulomb", "landau", "none"}, needed || tuned ? "coulomb" : "none");
@@ -129,6 +137,7 @@ std::optional<GaugeFixingOptions> read_gauge_fixing(const Section& section, cons
 Plan read_plan(const std::filesystem::path& file, const Setting& root, const Coordinates& extents) {
   Plan plan;
   const Section top(file, root, plan.parameters);
+  if (top.has("trajectories")) top.fail("trajectories", "makes this a job for hmc, not for run");
   top.allow({"configurations", "output", "solver", "gauge_fixing", "quarks", "smearings", "sources",
              "measurements"});
   plan.solver = read_solver(top.table("solver"));
@@ -138,9 +147,9 @@ Plan read_plan(const std::filesystem::path& file, const Setting& root, const Coo
     plan.smearings[name] = read_smearing(section, plan);
   for (const auto& [name, section] : top.named_tables("sources"))
     plan.sources.emplace(name, read_source(section, plan, extents));
-  plan.gauge_fixing = read_gauge_fixing(top.table("gauge_fixing"), plan);
   for (const auto& [name, section] : top.named_tables("measurements"))
     plan.measurements.push_back(read_measurement(name, section, plan, extents));
+  plan.gauge_fixing = read_gauge_fixing(top.table("gauge_fixing"), plan);
 
   const auto output = top.unrecorded().get<std::string>("output");
   if (output.empty()) top.fail("output", "needs the name of a folder");

@@ -22,14 +22,22 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 /// A name that begins as the word does is near, however they end: the word may abbreviate it.
-std::string suggestion(const std::string& word, const Names& names) {
-  if (names.empty()) return "the job defines none";
-  const auto nearest = std::ranges::min_element(names, {}, [&](const std::string& name) {
+std::optional<std::string> near_name(const std::string& word, const Names& names) {
+  const auto distances = [&](const std::string& name) {
     const bool abbreviates = name.starts_with(word.substr(0, 4));
     const std::size_t distance = edit_distance(word, name);
     return std::pair(abbreviates ? std::min<std::size_t>(distance, 1) : distance, distance);
-  });
-  return fmt::format("did you mean '{}'? The choices are: {}", *nearest, fmt::join(names, ", "));
+  };
+  const auto nearest = std::ranges::min_element(names, {}, distances);
+  if (nearest == names.end() || 2 * distances(*nearest).first > word.size()) return {};
+  return *nearest;
+}
+
+std::string suggestion(const std::string& word, const Names& names) {
+  if (names.empty()) return "the job defines none";
+  const std::optional<std::string> near = near_name(word, names);
+  return fmt::format("{} choices are: {}", near ? "did you mean '" + *near + "'? The" : "the",
+                     fmt::join(names, ", "));
 }
 
 std::string describe_setting(const Setting& setting) {
@@ -57,9 +65,11 @@ Section::Section(const std::filesystem::path& file, const Setting& root, Paramet
 void Section::allow(const Names& keys) const {
   for (const Setting& child : table_->children) {
     if (std::ranges::find(keys, child.key) != keys.end()) continue;
+    const bool may_be_misplaced = !name_.empty() && !near_name(child.key, keys);
     fail_at(child.line,
-            fmt::format("unknown key '{}'{}; {}", child.key,
-                        name_.empty() ? "" : " in [" + name_ + "]", suggestion(child.key, keys)));
+            fmt::format("unknown key '{}'{}; {}{}", child.key,
+                        name_.empty() ? "" : " in [" + name_ + "]", suggestion(child.key, keys),
+                        may_be_misplaced ? ". A key belongs to the last [table] above it" : ""));
   }
 }
 

@@ -46,7 +46,7 @@ Setting to_setting(std::string_view key, const toml::source_region& place, const
 }
 
 /// The parser names the character at which it stopped, which seldom tells a person what to do.
-std::string advice_on(const std::string& line) {
+std::string advice_on(const std::string& line, std::string_view complaint) {
   const std::vector<std::pair<std::vector<std::string>, std::string>> causes{
       {{"“", "”", "„", "‘", "’"}, "this line has typographic quotes: type \" or '"},
       {{"−", "–", "—"}, "this line has a typographic dash: type -"},
@@ -58,9 +58,11 @@ std::string advice_on(const std::string& line) {
     for (const std::string& sign : signs)
       if (line.find(sign) != std::string::npos) return "; " + advice;
   }
-  return line.substr(0, line.size() - 1).find('\r') != std::string::npos
-             ? "; save the file with LF or CRLF line ends"
-             : "";
+  if (line.substr(0, line.size() - 1).find('\r') != std::string::npos)
+    return "; save the file with LF or CRLF line ends";
+  if (line.find('=') == std::string::npos || complaint.find("redefine") != std::string::npos)
+    return "";
+  return "; write numbers like 0.5 or 1e-8, text in \"quotes\", and lists like [1, 2]";
 }
 
 }  // namespace
@@ -77,7 +79,8 @@ Setting read_toml(const Communicator& communicator, const std::filesystem::path&
     std::string line;
     for (std::size_t i = 0; i < place.line; ++i) std::getline(lines, line);
     throw InputError(fmt::format("{}, line {}, column {}: not valid TOML: {}{}", path.string(),
-                                 place.line, place.column, error.description(), advice_on(line)));
+                                 place.line, place.column, error.description(),
+                                 advice_on(line, error.description())));
   }
 }
 
