@@ -19,7 +19,16 @@ def __deepcopy__(self: Field, memo: Any) -> Field:
     return self.copy()
 
 
+def share_in_copies(owner: type) -> None:
+    @method_of(owner)
+    def __copy__(self: Any) -> Any:
+        return self
+
+    @method_of(owner)
+    def __deepcopy__(self: Any, memo: Any) -> Any:
+        return self
+
+
 # These never change, and a copied field must still go with a copied operator.
-for owner in (Context, Lattice, LinearOperator):
-    setattr(owner, "__copy__", lambda self: self)  # noqa: B010
-    setattr(owner, "__deepcopy__", lambda self, memo: self)  # noqa: B010
+for unchanging in (Context, Lattice, LinearOperator):
+    share_in_copies(unchanging)
