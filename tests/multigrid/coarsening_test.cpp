@@ -1,11 +1,14 @@
 #include "quarkline/solve/multigrid/galerkin.hpp"
 #include "quarkline/solve/multigrid/plan.hpp"
+#include "quarkline/solve/multigrid/polynomial.hpp"
+#include "quarkline/solve/multigrid/transfer.hpp"
 #include "solve/fixture.hpp"
 
 namespace quarkline {
 namespace {
 
 constexpr double single_rounding = 1e-5;
+constexpr double half_rounding = 1e-3;
 
 Values entries_of(const CoarseGrid& grid, const Matrices& v) {
   std::vector<std::complex<float>> entries(grid.all().count * v.matrix_stride);
@@ -44,7 +47,15 @@ Matrices expect_galerkin(const Operator& finer, const Blocking& blocking, const 
     return result;
   };
   Matrices c = restricted(v);
-  blocking.scatter(v, transfer.prolong(c), BlockPart::whole);
+  const Matrices blocks = blocking.gather(v, BlockPart::whole);
+  const Transfer halves(blocking.gather(basis, BlockPart::whole), Precision::f16);
+  const Matrices again = coarse.vectors(c.columns);
+  halves.prolong(blocks, c);
+  halves.restrict_to(again, blocks);
+  EXPECT_LT(coarse_difference(*coarse.grid, again, c), half_rounding) << "P^+ P = 1 in 16 bits";
+
+  transfer.prolong(blocks, c);
+  blocking.scatter(v, blocks, BlockPart::whole);
   EXPECT_LT(coarse_difference(*coarse.grid, restricted(v), c), single_rounding) << "P^+ P = 1";
   EXPECT_LT(coarse_difference(*coarse.grid, coarse(c), restricted(finer(v))), single_rounding)
       << "D = P^+ M P";
@@ -67,16 +78,20 @@ void expect_gamma5_hermitian(const CoarseOperator& op, const Matrices& v, double
 /// The Schur form of D x = b has the same solution.
 void expect_schur_form(const CoarseOperator& op, const Matrices& x) {
   const CoarseGrid& grid = *op.grid;
-  const CoarseSchur schur(op);
-  const Matrices reduced = schur.reduce(op(x));
-  const Matrices again = op.vectors(x.columns);
-  const Matrices image = op.vectors(x.columns);
-  launch(grid.context(), grid.even(), ScaledSum{{again}, x});
-  launch(grid.context(), grid.odd(), ScaledSum{{image}, reduced});
-  schur.apply(image, again);
-  EXPECT_LT(coarse_difference(grid, image, reduced), single_rounding);
-  schur.reconstruct(again, reduced);
-  EXPECT_LT(coarse_difference(grid, again, x), single_rounding);
+  for (const auto& [precision, rounding] :
+       {std::pair{Precision::f32, single_rounding}, {Precision::f16, half_rounding}}) {
+    const CoarseSchur schur(op, precision);
+    const Matrices reduced = op.vectors(x.columns);
+    const Matrices again = op.vectors(x.columns);
+    const Matrices image = op.vectors(x.columns);
+    schur.reduce(reduced, op(x));
+    launch(grid.context(), grid.even(), ScaledSum{{again}, x});
+    launch(grid.context(), grid.odd(), ScaledSum{{image}, reduced});
+    schur.step(image, -1, again, 1, again);
+    EXPECT_LT(coarse_difference(grid, image, reduced), rounding);
+    schur.reconstruct(again, reduced);
+    EXPECT_LT(coarse_difference(grid, again, x), rounding);
+  }
 }
 
 struct Blocks {
@@ -119,6 +134,25 @@ TEST(Coarsening, IsGalerkinOrthonormalAndGamma5Hermitian) {
     expect_gamma5_hermitian(last.op, w, mu);
     expect_schur_form(last.op, w);
   }
+}
+
+TEST(SmoothingPolynomial, InvertsAsManyEigenvaluesAsItHasTerms) {
+  const Values eigenvalues{0.9, -0.5, {0.3, 0.6}, {0.3, -0.6}};
+  const std::vector<double> p = fit_polynomial(DenseMatrix::from(5, 5, [&](int i, int j) {
+    std::complex<double> sum;
+    for (const std::complex<double> k : eigenvalues) sum += conj(pow(k, i)) * pow(k, j);
+    return sum;
+  }));
+  const auto at = [](std::span<const double> polynomial, std::complex<double> k) {
+    std::complex<double> y;
+    std::complex<double> spare;
+    apply_polynomial(polynomial, y, spare, {1, 0},
+                     [&](auto& out, double a, auto in, double b) { out = a * k * in + b; });
+    return y;
+  };
+  for (const std::complex<double> k : eigenvalues)
+    EXPECT_LT(std::abs((1.0 - k) * at(p, k) - 1.0), half_rounding) << k;
+  EXPECT_LT(std::abs(at(residual_polynomial(p), 0.5) - (1.0 - 0.5 * at(p, 0.5))), 1e-12);
 }
 
 TEST(MultigridPlan, FitsEveryUsualExtent) {

@@ -51,6 +51,35 @@ TEST_F(Multigrids, ConvergesQuicklyOnTwoLevelsAndOnThree) {
   }
 }
 
+TEST_F(Multigrids, ConvergesWithDefaultBlocksOnExtentsOf18And20And28) {
+  if (context.communicator().size() > 1) GTEST_SKIP() << "one rank is enough";
+  for (const Coordinates& size : {Coordinates{18, 4, 2, 2}, {2, 20, 4, 2}, {4, 2, 2, 28}}) {
+    GaugeField rough(Lattice(context, size));
+    heatbath(rough, {.sweeps = 2});
+    const Dirac dirac = clover(rough, {.mass = light_mass, .csw = 1.769});
+    const Field source = gaussian_noise(rough.lattice(), {}, 1);
+    const Solution solution = solve(dirac, source, {.solver = Solver::multigrid});
+    expect_solved(dirac, source, solution);
+    EXPECT_EQ(name(solution.report.solver), "multigrid");
+    EXPECT_LT(solution.report.iterations(), 20) << to_string(size);
+  }
+}
+
+/// On a GPU, the later uses of each batch size are replays of a graph.
+TEST_F(Multigrids, ACycleKeepsNothingFromOneUseToTheNext) {
+  if (shares_a_gpu()) GTEST_SKIP() << "too slow for ranks that share a GPU";
+  const LinearOperator cycle =
+      Multigrid(light, {.levels = 3, .blocks = {{2, 2, 2, 2}}, .refinements = 0}).cycle();
+  const Field r = noise(2).on(Sites::even).copy();
+  const Values first = cycle(r).download();
+  Field spoilt = noise(3).on(Sites::even).copy();
+  axpby(NAN, spoilt, 0, spoilt);
+  for (int use = 0; use < 2; ++use) {
+    EXPECT_TRUE(std::isnan(norm2(cycle(spoilt))[0]));
+    EXPECT_EQ(cycle(r).download(), first);
+  }
+}
+
 TEST_F(Multigrids, OneSetUpServesOtherMassesTwistsAndActions) {
   if (shares_a_gpu()) GTEST_SKIP() << "too slow for ranks that share a GPU";
   const Multigrid multigrid(light);
@@ -158,6 +187,8 @@ TEST_F(Multigrids, UselessVectorsCostNoAccuracy) {
   const Solution solution = solve(light, noise(2), {.multigrid = &multigrid});
   expect_solved(light, noise(2), solution);
   EXPECT_EQ(name(solution.report.solver), "bicgstab");
+  EXPECT_THAT(Multigrid(light, Field(junk.lattice(), junk.shape())).failure(),
+              HasSubstr("coarse levels are not finite"));
 }
 
 TEST_F(Multigrids, AKrylovSolveForecastsItsRestAndGivesWay) {

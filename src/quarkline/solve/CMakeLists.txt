@@ -10,7 +10,7 @@ quarkline_layer(solve
           multigrid/blocking.cpp multigrid/coarse_gcr.cpp multigrid/coarse_grid.cpp
           multigrid/coarse_operator.cpp multigrid/cycle.cpp multigrid/galerkin.cpp
           multigrid/multigrid.cpp multigrid/on_demand.cpp multigrid/plan.cpp multigrid/smoother.cpp
-          multigrid/transfer.cpp
+          multigrid/coarse_level.cpp multigrid/polynomial.cpp multigrid/transfer.cpp
   KERNELS compile_bicgstab_l.hpp compile_kernels.hpp compile_multigrid.hpp
   USES dirac
   LIBRARIES Eigen3::Eigen)

@@ -8,13 +8,14 @@ namespace quarkline {
 template struct Compiled<this_target, CopyBlocks>;
 template struct Compiled<this_target, MakeProbe>;
 template struct Compiled<this_target, SmootherStart>;
-template struct Compiled<this_target, SmootherStep>;
+template struct Compiled<this_target, SmootherFinish>;
 
 template struct Compiled<this_target, OnMatrices<MatrixProduct>>;
 template struct Compiled<this_target, OnMatrices<ScaledSum>>;
-template struct Compiled<this_target, OnMatrices<WeightedSum>>;
+template struct Compiled<this_target, OnMatrices<SubtractProjections>>;
 template struct Compiled<this_target, OnMatrices<BasisOverlaps>>;
-template struct Compiled<this_target, OnMatrices<ProjectionWeights>>;
+template struct Compiled<this_target, OnMatrices<SetZero>>;
+template struct Compiled<this_target, OnMatrices<PackHalves>>;
 template struct Compiled<this_target, OnMatrices<MatrixAdjoint>>;
 template struct Compiled<this_target, OnMatrices<MatrixInverse>>;
 template struct Compiled<this_target, OnMatrices<CholeskyFactor>>;

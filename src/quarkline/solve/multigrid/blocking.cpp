@@ -84,7 +84,7 @@ void Blocking::scatter(const Field& vectors, const Matrices& blocks, BlockPart p
   copy(vectors, blocks, part, false);
 }
 
-MatrixView Blocking::by_site(const Matrices& blocks, int half, BlockPart part) const {
+MatrixView Blocking::by_site(const MatrixView& blocks, int half, BlockPart part) const {
   return blocks.chiral_rows(half)
       .with_rows(0, blocks.rows / 2 / slots(part).count)
       .through(block_of_site_.data<int>(), slots(part).of_site.data<int>());
@@ -92,14 +92,25 @@ MatrixView Blocking::by_site(const Matrices& blocks, int half, BlockPart part) c
 
 Matrices Blocking::gather(const MatrixView& vectors, BlockPart part) const {
   Matrices blocks = room(vectors.rows, vectors.columns, part);
+  gather(blocks, vectors, part);
+  return blocks;
+}
+
+Matrices Blocking::workspace(int components) const {
+  Matrices blocks = Matrices::by_columns(grid_->context(), grid_->all().count,
+                                         components * slots(BlockPart::even).count, cycle_batch);
+  blocks.set_zero();
+  return blocks;
+}
+
+void Blocking::gather(const MatrixView& blocks, const MatrixView& vectors, BlockPart part) const {
   for (const int half : {0, 1}) {
     launch(grid_->context(), {0, finer_sites_},
            ScaledSum{{by_site(blocks, half, part)}, vectors.chiral_rows(half)});
   }
-  return blocks;
 }
 
-void Blocking::scatter(const MatrixView& vectors, const Matrices& blocks, BlockPart part) const {
+void Blocking::scatter(const MatrixView& vectors, const MatrixView& blocks, BlockPart part) const {
   for (const int half : {0, 1}) {
     launch(grid_->context(), {0, finer_sites_},
            ScaledSum{{vectors.chiral_rows(half)}, by_site(blocks, half, part)});

@@ -23,9 +23,12 @@ class Blocking {
   /// Fields are single-precision spinors.
   [[nodiscard]] Matrices gather(const Field& vectors, BlockPart part) const;
   [[nodiscard]] Matrices gather(const MatrixView& vectors, BlockPart part) const;
+  /// The same into a workspace(), which holds the even part of up to a cycle's batch.
+  void gather(const MatrixView& blocks, const MatrixView& vectors, BlockPart part) const;
+  [[nodiscard]] Matrices workspace(int components) const;
   /// The reverse, for the whole or the even part.
   void scatter(const Field& vectors, const Matrices& blocks, BlockPart part) const;
-  void scatter(const MatrixView& vectors, const Matrices& blocks, BlockPart part) const;
+  void scatter(const MatrixView& vectors, const MatrixView& blocks, BlockPart part) const;
 
  private:
   struct Slots {
@@ -41,7 +44,7 @@ class Blocking {
   }
   [[nodiscard]] Matrices room(int components, int columns, BlockPart part) const;
   void copy(const Field& vectors, const Matrices& blocks, BlockPart part, bool into_blocks) const;
-  [[nodiscard]] MatrixView by_site(const Matrices& blocks, int half, BlockPart part) const;
+  [[nodiscard]] MatrixView by_site(const MatrixView& blocks, int half, BlockPart part) const;
 
   Coordinates block_;
   std::shared_ptr<CoarseGrid> grid_;

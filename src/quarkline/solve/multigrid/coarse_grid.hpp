@@ -38,6 +38,12 @@ class CoarseGrid {
   [[nodiscard]] Matrices matrices(int rows, int columns) const {
     return {context(), all().count + ghosts_, rows, columns};
   }
+  /// The same, for batches of any size up to so many columns.
+  [[nodiscard]] Matrices workspace(int rows, int columns = cycle_batch) const {
+    return Matrices::by_columns(context(), all().count + ghosts_, rows, columns);
+  }
+  /// Whether hops and sums only queue kernels, so that a graph can hold them.
+  [[nodiscard]] bool replayable() const { return faces_.empty() && context().network().local(); }
   void fetch_ghosts(const MatrixView& field);
 
  private:

@@ -19,17 +19,19 @@ struct CoarseOperator {
   [[nodiscard]] Matrices operator()(const Matrices& v) const;
 };
 
-/// D divided by its diagonal to give 1 + H, and then reduced to even sites.
+/// D divided by its diagonal to give 1 + H, and then reduced to 1 - K on even sites. K is H H, or
+/// -H on a grid that is not checkered.
 class CoarseSchur {
  public:
-  explicit CoarseSchur(const CoarseOperator& op);
+  /// The precision is that in which H is stored.
+  CoarseSchur(const CoarseOperator& op, Precision precision);
 
-  /// out = (1 - H H) in on even sites, or (1 + H) in on a grid that is not checkered. It uses the
-  /// odd sites of `in` for the intermediate result.
-  void apply(const Matrices& out, const Matrices& in) const;
-  /// The right-hand side on even sites, and on odd sites what reconstruct() needs.
-  [[nodiscard]] Matrices reduce(const Matrices& b) const;
-  void reconstruct(const Matrices& x, const Matrices& reduced) const;
+  /// out = a K in + b added. It uses the odd sites of `in` for the intermediate result.
+  void step(const MatrixView& out, double a, const MatrixView& in, double b,
+            const MatrixView& added) const;
+  /// Gives the right-hand side on even sites, and on odd sites what reconstruct() needs.
+  void reduce(const MatrixView& reduced, const MatrixView& b) const;
+  void reconstruct(const MatrixView& x, const MatrixView& reduced) const;
 
  private:
   std::shared_ptr<CoarseGrid> grid_;

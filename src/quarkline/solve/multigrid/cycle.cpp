@@ -3,14 +3,11 @@
 #include <algorithm>
 
 #include "quarkline/dirac/stencil.hpp"
-#include "quarkline/solve/multigrid/coarse_gcr.hpp"
+#include "quarkline/lattice/noise.hpp"
+#include "quarkline/solve/multigrid/smoother.hpp"
 
 namespace quarkline {
 namespace {
-
-constexpr int most_coarsest_iterations = 128;
-constexpr int most_middle_iterations = 8;
-constexpr int middle_smoothing_steps = 4;
 
 /// With the odd sites that make M v vanish there.
 Field with_odd_sites(const Dirac& dirac, const Field& vectors) {
@@ -26,12 +23,11 @@ Field with_odd_sites(const Dirac& dirac, const Field& vectors) {
 
 class Cycle : public LinearOperator::Map {
  public:
-  Cycle(const Dirac& dirac, CoarseLevel coarse, int smoothing_steps)
+  Cycle(const Dirac& dirac, std::shared_ptr<CoarseLevel> coarse, const MultigridOptions& plan)
       : dirac_(dirac),
         schur_(dirac.schur()),
-        smoother_(dirac),
-        coarse_(std::move(coarse)),
-        smoothing_steps_(smoothing_steps) {}
+        smoother_(dirac, plan.smoothing_steps, fitting_noise(dirac.lattice(), plan)),
+        coarse_(std::move(coarse)) {}
 
   void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) override {
     if (dagger == Dagger::yes) throw InputError("a multigrid cycle has no adjoint");
@@ -51,77 +47,40 @@ class Cycle : public LinearOperator::Map {
 
  private:
   void run(Field& x, const Field& r) const {
-    coarse_.correct(x, r);
+    coarse_->correct(x, r);
     Field rest = schur_(x);
     axpby(1, r, -1, rest);
     dirac_.divide_by_diagonal(rest);
-    smoother_.improve(x, rest, smoothing_steps_);
+    smoother_.improve(x, rest);
   }
 
   Dirac dirac_;
   LinearOperator schur_;
   Smoother smoother_;
-  CoarseLevel coarse_;
-  int smoothing_steps_;
+  std::shared_ptr<CoarseLevel> coarse_;
 };
 
 }  // namespace
 
-CoarseLevel::CoarseLevel(Coarsening coarsening, std::span<const Blocking> blockings,
-                         double tolerance)
-    : blocking_(blockings.front()),
-      transfer_(std::move(coarsening.transfer)),
-      diagonal_(coarsening.op.diagonal),
-      schur_(coarsening.op),
-      tolerance_(tolerance) {
-  if (blockings.size() == 1) return;
-  coarser_ = std::make_unique<CoarseLevel>(coarsen(coarsening.op, blockings[1], coarsening.vectors),
-                                           blockings.subspan(1), tolerance);
+Field fitting_noise(const Lattice& lattice, const MultigridOptions& plan) {
+  return gaussian_noise(lattice, {FieldKind::spinor, Precision::f32, Sites::even}, plan.seed + 1);
 }
 
-template <class Vectors>
-void CoarseLevel::correct(const Vectors& x, const Vectors& r) const {
-  const Matrices blocks = blocking_.gather(r, BlockPart::even);
-  const Matrices b = blocking_.grid()->matrices(transfer_.coarse_rows(), blocks.columns);
-  transfer_.restrict_to(b, blocks);
-  blocking_.scatter(x, transfer_.prolong(solve(b)), BlockPart::even);
+std::shared_ptr<CoarseLevel> coarse_levels(const Dirac& dirac, const Field& vectors,
+                                           std::span<const Blocking> blockings,
+                                           const MultigridOptions& plan) {
+  const Blocking& blocking = blockings.front();
+  const Coarsening first = coarsen(dirac, blocking, with_odd_sites(dirac, vectors));
+  return std::make_shared<CoarseLevel>(
+      first, blockings, blocking.gather(fitting_noise(dirac.lattice(), plan), BlockPart::even),
+      plan.coarse_tolerance);
 }
 
-Matrices CoarseLevel::solve(const Matrices& b) const {
-  const CoarseGrid& grid = *blocking_.grid();
-  CoarseGcrOptions options{most_coarsest_iterations, tolerance_};
-  if (coarser_) {
-    options.max_iterations = most_middle_iterations;
-    options.preconditioner = [this](const Matrices& x, const Matrices& r) { cycle(x, r); };
-  }
-  Matrices x = grid.matrices(b.rows, b.columns);
-  x.set_zero();
-  // The iteration writes over the odd sites of its residual.
-  const Matrices reduced = schur_.reduce(b);
-  const Matrices r = grid.matrices(b.rows, b.columns);
-  launch(grid.context(), grid.even(), ScaledSum{{r}, reduced});
-  coarse_gcr(grid, schur_, x, r, options);
-  schur_.reconstruct(x, reduced);
-  return x;
-}
-
-void CoarseLevel::cycle(const Matrices& x, const Matrices& r) const {
-  const CoarseGrid& grid = *blocking_.grid();
-  const Matrices rest = grid.matrices(r.rows, r.columns);
-  launch(grid.context(), grid.even(), MatrixProduct{rest, diagonal_, r});
-  coarser_->correct(x, rest);
-  schur_.apply(rest, x);
-  launch(grid.context(), grid.even(), ScaledSum{{rest}, rest, -1, r});
-  coarse_gcr(grid, schur_, x, rest, {middle_smoothing_steps});
-}
-
-LinearOperator multigrid_cycle(const Dirac& dirac, const Field& vectors,
-                               std::span<const Blocking> blockings, const MultigridOptions& plan) {
-  Coarsening first = coarsen(dirac, blockings.front(), with_odd_sites(dirac, vectors));
-  CoarseLevel coarse(std::move(first), blockings, plan.coarse_tolerance);
+LinearOperator multigrid_cycle(const Dirac& dirac, std::shared_ptr<CoarseLevel> coarse,
+                               const MultigridOptions& plan) {
   return {dirac.lattice(),
           {FieldKind::spinor, Sites::even},
-          std::make_shared<Cycle>(dirac, std::move(coarse), plan.smoothing_steps)};
+          std::make_shared<Cycle>(dirac, std::move(coarse), plan)};
 }
 
 }  // namespace quarkline

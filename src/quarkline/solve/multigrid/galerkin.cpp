@@ -1,6 +1,7 @@
 #include "quarkline/solve/multigrid/galerkin.hpp"
 
 #include "quarkline/solve/multigrid/spinor_kernels.hpp"
+#include "quarkline/solve/multigrid/transfer.hpp"
 
 namespace quarkline {
 namespace {
@@ -64,12 +65,13 @@ Coarsening galerkin(const Operator& finer, const Blocking& blocking, const Vecto
 
   const Matrices vectors = op.vectors(count);
   {
-    const Transfer whole(orthonormal_in_blocks(blocking.gather(basis, BlockPart::whole)));
+    const Matrices orthonormal = orthonormal_in_blocks(blocking.gather(basis, BlockPart::whole));
+    const Transfer whole(orthonormal);
     for (int first = 0; first < count; first += probe_batch) {
       whole.restrict_to(vectors.with_columns(first, probe_batch),
                         blocking.gather(batch_of(basis, first), BlockPart::whole));
     }
-    blocking.scatter(basis, whole.basis(), BlockPart::whole);
+    blocking.scatter(basis, orthonormal, BlockPart::whole);
     project(op.diagonal, whole, BlockPart::whole);
   }
 
@@ -82,12 +84,12 @@ Coarsening galerkin(const Operator& finer, const Blocking& blocking, const Vecto
     const int back = step_slot(mu, -1);
     grid.fetch_ghosts(forward);
     launch(context, grid.all(),
-           MatrixAdjoint{op.link(back), forward.through(grid.neighbours(back)), true});
+           MatrixAdjoint{{op.link(back)}, forward.through(grid.neighbours(back)), true});
   }
   // So far the diagonal holds the hops as well.
   for (int hop = 0; hop < CoarseGrid::hops; ++hop)
     launch(context, grid.all(), ScaledSum{{op.diagonal}, op.link(hop), -1, op.diagonal});
-  return {op, Transfer(blocking.gather(basis, BlockPart::even)), vectors};
+  return {op, blocking.gather(basis, BlockPart::even), vectors};
 }
 
 }  // namespace

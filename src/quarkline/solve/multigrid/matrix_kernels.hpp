@@ -2,6 +2,7 @@
 
 #include "quarkline/solve/krylov_kernels.hpp"
 #include "quarkline/solve/multigrid/matrix_view.hpp"
+#include "quarkline/solve/multigrid/strip.hpp"
 
 namespace quarkline {
 
@@ -23,6 +24,25 @@ struct ByStrips {
   }
 };
 
+struct SetZero : ByStrips {
+  template <class S>
+  QL_INLINE void operator()(S, int m, int part) const {
+    S{}.put(out.column(m, column_of<S>(part)) + row_of<S>(part));
+  }
+};
+
+/// Rounds the matrices to 16 bits, into a matrix of half as many rows.
+struct PackHalves : ByStrips {
+  MatrixView packed;
+
+  template <class S>
+  QL_INLINE void operator()(S, int m, int part) const {
+    const int c = column_of<S>(part);
+    const int row = row_of<S>(part);
+    S::at(out.column(m, c) + row).pack(packed.column(m, c) + row / 2);
+  }
+};
+
 /// out = added + scale x, for the matrices that both have.
 struct ScaledSum : ByStrips {
   MatrixView x;
@@ -40,22 +60,22 @@ struct ScaledSum : ByStrips {
   }
 };
 
-/// A basis holds several batches side by side. This adds to each column its own from each of them:
-/// out_c = added_c + sign sum_k weight_kc basis_kc.
-struct WeightedSum : ByStrips {
-  MatrixView added;
-  float sign;
+/// A basis holds several batches side by side. This subtracts from each column its projections on
+/// its own column of each batch, given their BasisOverlaps.
+struct SubtractProjections : ByStrips {
   MatrixView basis;
-  const MatrixView::Entry* weights;
+  const OverlapSums* sums;
 
   template <class S>
   QL_INLINE void operator()(S, int m, int part) const {
     const int c = column_of<S>(part);
     const int row = row_of<S>(part);
-    S sum{};
-    for (int k = c; k < basis.columns; k += out.columns)
-      sum = sum + weights[k] * S::at(basis.column(m, k) + row);
-    (S::at(added.column(m, c) + row) + sign * sum).put(out.column(m, c) + row);
+    S rest = S::at(out.column(m, c) + row);
+    for (int k = c; k < basis.columns; k += out.columns) {
+      const auto weight = spread<float>(-reciprocal_or_zero(sums[k].norm) * sums[k].product);
+      rest = rest + times(weight, S::at(basis.column(m, k) + row));
+    }
+    rest.put(out.column(m, c) + row);
   }
 };
 
@@ -88,46 +108,28 @@ struct BasisOverlaps {
     }
     QL_UNROLL
     for (int i = 0; i < 3; ++i)
-      partials[static_cast<std::size_t>(3 * k + i) * groups + group] = sums[i].sum_of_parts();
-  }
-};
-
-/// The multiple of each column of a basis that is nearest to x, from their overlaps.
-struct ProjectionWeights {
-  const OverlapSums* sums;
-  MatrixView::Entry* weights;
-  int count;
-
-  template <class S>
-  void select_variant(const auto& body) const {
-    body(S{}, count);
-  }
-
-  template <class S>
-  QL_INLINE void operator()(S, int /*m*/, int k) const {
-    weights[k] = spread<float>(reciprocal_or_zero(sums[k].norm) * sums[k].product);
+      partials[static_cast<std::size_t>(3 * k + i) * groups + group] = sum_of_parts(sums[i]);
   }
 };
 
 /// out = x^+, or gamma5 x^+ gamma5.
-struct MatrixAdjoint {
-  MatrixView out;
+struct MatrixAdjoint : ByStrips {
   MatrixView x;
   bool with_gamma5 = false;
 
   template <class S>
-  void select_variant(const auto& body) const {
-    body(S{}, out.columns);
-  }
-
-  template <class S>
-  QL_INLINE void operator()(S, int m, int c) const {
-    const MatrixView::Entry* from = x.column(m, 0) + c;
-    MatrixView::Entry* to = out.column(m, c);
-    for (int row = 0; row < out.rows; ++row) {
-      const bool flips = with_gamma5 && (2 * row < out.rows) != (2 * c < out.columns);
-      to[row] = (flips ? -1.0F : 1.0F) * conj(from[row * x.column_stride]);
+  QL_INLINE void operator()(S, int m, int part) const {
+    const int c = column_of<S>(part);
+    const int row = row_of<S>(part);
+    const bool flips = with_gamma5 && (2 * row < out.rows) != (2 * c < out.columns);
+    const MatrixView::Entry* from = x.column(m, row) + c;
+    S strip;
+    QL_UNROLL
+    for (int i = 0; i < S::size; ++i, from += x.column_stride) {
+      strip.parts[2 * i] = from->re;
+      strip.parts[2 * i + 1] = -from->im;
     }
+    ((flips ? -1.0F : 1.0F) * strip).put(out.column(m, c) + row);
   }
 };
 
@@ -157,7 +159,7 @@ struct MatrixInverse : InPlace {
         const MatrixView::Entry factor = -other[k];
         other[k] = {};
         for (int i = 0; i < a.rows; i += S::size)
-          (S::at(other + i) + factor * S::at(pivotal + i)).put(other + i);
+          (S::at(other + i) + times(factor, S::at(pivotal + i))).put(other + i);
       }
     }
   }

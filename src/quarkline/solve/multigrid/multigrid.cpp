@@ -7,6 +7,7 @@
 
 #include "quarkline/lattice/noise.hpp"
 #include "quarkline/solve/multigrid/cycle.hpp"
+#include "quarkline/solve/multigrid/smoother.hpp"
 #include "quarkline/solve/orthonormalise.hpp"
 
 namespace quarkline {
@@ -14,7 +15,7 @@ namespace {
 
 /// Each round starts from a fixed norm, so that the vectors stay within the range of 16 bits.
 constexpr int relaxation_rounds = 3;
-constexpr int steps_in_a_round = 8;
+constexpr int relaxation_degree = 7;
 
 void require_suitable(const Dirac& dirac) {
   if (!suits_multigrid(dirac))
@@ -41,6 +42,7 @@ struct Multigrid::State {
   MultigridOptions plan;
   std::vector<Blocking> blockings;
   std::shared_ptr<const Field> vectors;
+  std::shared_ptr<CoarseLevel> coarse;
   std::optional<LinearOperator> cycle;
   std::string failure;
 
@@ -81,29 +83,30 @@ struct Multigrid::State {
     vectors =
         std::make_shared<Field>(gaussian_noise(dirac.lattice(), near_null_shape(plan), plan.seed));
     if (!failure.empty()) return;
-    const Smoother smoother(dirac);
+    const Smoother smoother(dirac, relaxation_degree, fitting_noise(dirac.lattice(), plan));
     Field relaxed = vectors->copy();
     for (int first = 0; first < relaxed.columns(); first += cycle_batch) {
       Field some = relaxed.slice(first, std::min(cycle_batch, relaxed.columns() - first));
-      for (int round = 0; round < relaxation_rounds; ++round)
-        smoother.relax(some, steps_in_a_round);
+      for (int round = 0; round < relaxation_rounds; ++round) smoother.relax(some);
     }
     adopt(std::move(relaxed));
   }
 
   void build_levels() {
-    cycle.reset();
-    if (failure.empty()) cycle = multigrid_cycle(dirac, *vectors, blockings, plan);
+    coarse.reset();
+    if (!failure.empty()) return;
+    coarse = coarse_levels(dirac, *vectors, blockings, plan);
+    if (!coarse->finite()) failure = "its coarse levels are not finite";
   }
 
-  /// One step of inverse iteration.
-  void refine() {
-    build_levels();
-    if (cycle && failure.empty()) adopt((*cycle)(*vectors));
+  /// One step of inverse iteration, with these coarse levels.
+  void refine(const std::shared_ptr<CoarseLevel>& levels) {
+    if (failure.empty()) adopt(multigrid_cycle(dirac, levels, plan)(*vectors));
   }
 
   void finish() {
     build_levels();
+    if (failure.empty()) cycle = multigrid_cycle(dirac, coarse, plan);
     if (!failure.empty()) context().log(fmt::format("the multigrid set-up failed: {}", failure));
     context().progress("multigrid set-up", 1);
   }
@@ -120,7 +123,8 @@ Multigrid::Multigrid(const Dirac& dirac, const MultigridOptions& options)
         state.relax_noise();
         for (int done = 0; done < options.refinements; ++done) {
           state.context().progress("multigrid set-up", (done + 1.0) / (options.refinements + 2));
-          state.refine();
+          state.build_levels();
+          state.refine(state.coarse);
         }
         return state;
       }()) {}
@@ -144,7 +148,9 @@ Multigrid Multigrid::for_operator(const Dirac& dirac) const {
 
 Multigrid Multigrid::refreshed(const Dirac& dirac) const {
   State state = state_->for_operator(dirac);
-  state.refine();
+  // The old levels are near enough to improve the vectors, which saves building new ones twice.
+  if (!state_->cycle) state.build_levels();
+  state.refine(state_->cycle ? state_->coarse : state.coarse);
   return Multigrid(std::move(state));
 }
 

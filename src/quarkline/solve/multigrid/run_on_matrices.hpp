@@ -4,7 +4,22 @@
 #include "quarkline/solve/multigrid/on_matrices.hpp"
 #include "quarkline/solve/multigrid/strip.hpp"
 
+#ifdef __CUDACC__
+#include "quarkline/solve/multigrid/thread_strip.cuh"
+#endif
+
 namespace quarkline {
+
+/// How many CUDA threads share each sum, so that there are enough of them to hide the latency of
+/// memory. With more than 16, the threads of a warp would load only parts of its 32-byte sectors.
+constexpr int threads_to_share(std::size_t sums, int summands) {
+  constexpr std::size_t enough_threads = 100'000;
+  int sharers = 1;
+  while (sharers < 16 && sums * sharers < enough_threads &&
+         summands % (2 * sharers * MatrixView::row_unit) == 0)
+    sharers *= 2;
+  return sharers;
+}
 
 #ifdef __CUDACC__
 template <class Variant, class Kernel>
@@ -16,13 +31,48 @@ __global__ void run_parts(const __grid_constant__ OnMatrices<Kernel> job, int pa
     job.kernel(Variant{}, job.matrices.first + int(m), int(thread - m * parts));
 }
 
+/// A warp does `per_warp` consecutive parts, and the threads that are so far apart share one.
+template <class Variant, class Kernel>
+__global__ void run_shared_parts(const __grid_constant__ OnMatrices<Kernel> job, int parts,
+                                 int per_warp, int share_length) {
+  cuda::wait_for_earlier_kernels();
+  const std::size_t warp = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) / cuda::warp_size;
+  const int share = threadIdx.x % cuda::warp_size / per_warp;
+  const std::size_t item = warp * per_warp + threadIdx.x % per_warp;
+  const bool active = item / parts < job.matrices.count;
+  const int m = job.matrices.first + int(item / parts);
+  const int part = int(item % parts);
+  typename Variant::Sums sums{};
+  if (active) sums = job.kernel.sum(Variant{}, m, part, {share * share_length, share_length});
+  for (int distance = per_warp; distance < cuda::warp_size; distance *= 2) {
+    QL_UNROLL
+    for (ThreadStrip& strip : sums)
+      strip = strip + ThreadStrip::from(
+                          [&](int l) { return __shfl_xor_sync(~0U, strip.parts[l], distance); });
+  }
+  if (active && share == 0) job.kernel.finish(Variant{}, m, part, sums);
+}
+
 template <Target For, class Kernel>
 void Compiled<For, OnMatrices<Kernel>>::run(const Queue& queue, const Work& /*work*/,
                                             const OnMatrices<Kernel>& job) {
-  job.kernel.template select_variant<Strip<1>>([&]<class Variant>(Variant, int parts) {
-    const unsigned threads = parts == 1 ? 32 : 128;
-    const unsigned blocks = (std::size_t(job.matrices.count) * parts + threads - 1) / threads;
-    cuda::launch<run_parts<Variant, Kernel>>(queue, blocks, threads, job, parts);
+  job.kernel.template select_variant<ThreadStrip>([&]<class Variant>(Variant, int parts) {
+    const std::size_t items = std::size_t(job.matrices.count) * parts;
+    // Small blocks spread a small grid over all multiprocessors.
+    const auto shape = [](std::size_t threads) {
+      const unsigned block = threads < 16384 ? 32 : 128;
+      return std::pair(unsigned((threads + block - 1) / block), block);
+    };
+    if constexpr (HasLongSum<Kernel>) {
+      const int summands = job.kernel.summands();
+      const int sharers = threads_to_share(items, summands);
+      const auto [grid, block] = shape(items * sharers);
+      cuda::launch<run_shared_parts<Variant, Kernel>>(
+          queue, grid, block, job, parts, cuda::warp_size / sharers, summands / sharers);
+    } else {
+      const auto [grid, block] = shape(items);
+      cuda::launch<run_parts<Variant, Kernel>>(queue, grid, block, job, parts);
+    }
   });
 }
 #else
@@ -33,8 +83,15 @@ struct MatrixRunner {
 
   [[gnu::flatten]] static void run(const void* runner, int m) {
     const MatrixRunner self = *static_cast<const MatrixRunner*>(runner);
-    for (int part = 0; part < self.parts; ++part)
-      self.job.kernel(Variant{}, self.job.matrices.first + m, part);
+    const Kernel& kernel = self.job.kernel;
+    m += self.job.matrices.first;
+    for (int part = 0; part < self.parts; ++part) {
+      if constexpr (HasLongSum<Kernel>) {
+        kernel.finish(Variant{}, m, part, kernel.sum(Variant{}, m, part, {0, kernel.summands()}));
+      } else {
+        kernel(Variant{}, m, part);
+      }
+    }
   }
 };
 

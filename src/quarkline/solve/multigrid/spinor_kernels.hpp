@@ -82,16 +82,16 @@ struct MakeProbe {
   }
 };
 
-/// The smoother holds each column of its residual r at a fixed norm, which suits 16 bits.
+/// The smoother scales each column of its source to a fixed norm, which suits 16 bits.
 struct SmootherState {
   Precision precision;
-  FieldView r;
+  FieldView scaled;
   const OverlapSums* of_source;
 
   void select_variant(const auto& body) const {
     choose<SingleSpinors, Format<F16, 12>>(precision == Precision::f16, body);
   }
-  /// The source over r, at the start.
+  /// The source over its scaled copy.
   [[nodiscard]] QL_INLINE double unit(int c) const { return std::sqrt(of_source[c].norm) / 256; }
 };
 
@@ -102,30 +102,19 @@ struct SmootherStart : SmootherState {
   QL_INLINE void operator()(F, const Site& site) const {
     const int c = site.column;
     const auto scale = broadcast<NumberOf<Site>>(reciprocal_or_zero(unit(c)));
-    store<F>(r, site, c, scale * load<SingleSpinors>(source, site, c));
+    store<F>(scaled, site, c, scale * load<SingleSpinors>(source, site, c));
   }
 };
 
-/// x += alpha r and r -= alpha A r, with the alpha that minimises r. A null x is left out.
-struct SmootherStep : SmootherState {
+/// Adds a scaled solution to x.
+struct SmootherFinish : SmootherState {
   FieldView x;
-  FieldView ar;
-  const OverlapSums* of_ar;
-  bool updates_residual;
 
   template <class F, class Site>
   QL_INLINE void operator()(F, const Site& site) const {
-    using N = NumberOf<Site>;
     const int c = site.column;
-    const Complex<double> alpha = reciprocal_or_zero(of_ar[c].norm) * conj(of_ar[c].product);
-    const auto old = load<F>(r, site, c);
-    if (x.data != nullptr) {
-      store<SingleSpinors>(
-          x, site, c,
-          add_product(load<SingleSpinors>(x, site, c), spread<N>(unit(c) * alpha), old));
-    }
-    if (updates_residual)
-      store<F>(r, site, c, add_product(old, spread<N>(-alpha), load<F>(ar, site, c)));
+    const auto step = broadcast<NumberOf<Site>>(unit(c)) * load<F>(scaled, site, c);
+    store<SingleSpinors>(x, site, c, load<SingleSpinors>(x, site, c) + step);
   }
 };
 

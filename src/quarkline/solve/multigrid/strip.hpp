@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "quarkline/algebra/complex.hpp"
+#include "quarkline/algebra/storage.hpp"
 
 namespace quarkline {
 
@@ -11,7 +11,9 @@ namespace quarkline {
 template <int Size>
 struct Strip {
   static constexpr int size = Size;
+  static constexpr bool in_thread = false;
   using Parts = Lanes<float, 2 * Size>;
+  using Halves = Lanes<HalfBits, 2 * Size>;
   Parts parts;
 
   QL_INLINE static Strip at(const Complex<float>* from) {
@@ -21,15 +23,21 @@ struct Strip {
   }
   QL_INLINE void put(Complex<float>* to) const { std::memcpy(to, &parts, sizeof(Parts)); }
 
+  /// The same in 16 bits, where a strip takes half the room.
+  QL_INLINE static Strip unpacked(const Complex<float>* from) {
+    Halves halves;
+    std::memcpy(&halves, from, sizeof(Halves));
+    return {from_half(halves)};
+  }
+  QL_INLINE void pack(Complex<float>* to) const {
+    const Halves halves = to_half(parts);
+    std::memcpy(to, &halves, sizeof(Halves));
+  }
+
   QL_INLINE friend Strip operator+(const Strip& a, const Strip& b) { return {a.parts + b.parts}; }
   QL_INLINE friend Strip operator*(float a, const Strip& b) { return {a * b.parts}; }
   /// Real parts with real parts, and imaginary with imaginary.
   [[nodiscard]] QL_INLINE Strip times_parts(const Strip& b) const { return {parts * b.parts}; }
-  [[nodiscard]] QL_INLINE float sum_of_parts() const {
-    float sum = 0;
-    for (int l = 0; l < 2 * Size; ++l) sum += parts[l];
-    return sum;
-  }
   /// Times i.
   [[nodiscard]] QL_INLINE Strip turned() const {
     return turned(std::make_integer_sequence<int, 2 * Size>{});
@@ -42,29 +50,17 @@ struct Strip {
   }
 };
 
-/// The one entry of a CUDA thread.
-template <>
-struct alignas(8) Strip<1> {
-  static constexpr int size = 1;
-  Complex<float> z;
+template <class S>
+QL_INLINE S times(const Complex<float>& a, const S& strip) {
+  return a.re * strip + a.im * strip.turned();
+}
 
-  QL_INLINE static Strip at(const Complex<float>* from) {
-    return *reinterpret_cast<const Strip*>(from);
-  }
-  QL_INLINE void put(Complex<float>* to) const { *reinterpret_cast<Strip*>(to) = *this; }
-
-  QL_INLINE friend Strip operator+(const Strip& a, const Strip& b) { return {a.z + b.z}; }
-  QL_INLINE friend Strip operator*(float a, const Strip& b) { return {a * b.z}; }
-  [[nodiscard]] QL_INLINE Strip times_parts(const Strip& b) const {
-    return {{z.re * b.z.re, z.im * b.z.im}};
-  }
-  [[nodiscard]] QL_INLINE float sum_of_parts() const { return z.re + z.im; }
-  [[nodiscard]] QL_INLINE Strip turned() const { return {times_i<1>(z)}; }
-};
-
-template <int Size>
-QL_INLINE Strip<Size> operator*(const Complex<float>& a, const Strip<Size>& b) {
-  return a.re * b + a.im * b.turned();
+template <class S>
+QL_INLINE float sum_of_parts(const S& strip) {
+  float sum = 0;
+  QL_UNROLL
+  for (int l = 0; l < 2 * S::size; ++l) sum += strip.parts[l];
+  return sum;
 }
 
 }  // namespace quarkline

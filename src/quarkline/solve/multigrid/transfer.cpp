@@ -3,23 +3,16 @@
 namespace quarkline {
 namespace {
 
-Matrices chiral_product(const Matrices& basis, const MatrixView& weights) {
-  Matrices blocks(basis.context(), basis.all().count, basis.rows, weights.columns);
-  for (const int half : {0, 1}) {
-    launch(basis.context(), basis.all(),
-           MatrixProduct{blocks.chiral_rows(half), basis.chiral_rows(half),
-                         weights.chiral_rows(half)});
-  }
-  return blocks;
+Matrices adjoint_of(const Matrices& basis) {
+  Matrices adjoint(basis.context(), basis.all().count, basis.columns, basis.rows);
+  launch(basis.context(), basis.all(), MatrixAdjoint{{adjoint}, basis});
+  return adjoint;
 }
 
 }  // namespace
 
-Transfer::Transfer(Matrices basis)
-    : basis_(std::move(basis)),
-      adjoint_(basis_.context(), basis_.all().count, basis_.columns, basis_.rows) {
-  launch(basis_.context(), basis_.all(), MatrixAdjoint{adjoint_, basis_});
-}
+Transfer::Transfer(const Matrices& basis, Precision precision)
+    : adjoint_(adjoint_of(basis).packed(precision)), basis_(basis.packed(precision)) {}
 
 void Transfer::restrict_to(const MatrixView& coarse, const MatrixView& blocks) const {
   for (const int half : {0, 1}) {
@@ -29,20 +22,26 @@ void Transfer::restrict_to(const MatrixView& coarse, const MatrixView& blocks) c
   }
 }
 
-Matrices Transfer::prolong(const MatrixView& coarse) const {
-  return chiral_product(basis_, coarse);
+void Transfer::prolong(const MatrixView& blocks, const MatrixView& coarse) const {
+  for (const int half : {0, 1}) {
+    launch(basis_.context(), basis_.all(),
+           MatrixProduct{blocks.chiral_rows(half), basis_.chiral_rows(half),
+                         coarse.chiral_rows(half)});
+  }
 }
 
 /// Cholesky QR, twice. The shift lets the first pass cope with vectors that are nearly dependent.
 Matrices orthonormal_in_blocks(Matrices basis) {
   const Matrices factors(basis.context(), basis.all().count, 2 * basis.columns, basis.columns);
   for (const float shift : {1e-5F, 0.0F}) {
-    Transfer(basis).restrict_to(factors, basis);
+    const Transfer transfer(basis);
+    transfer.restrict_to(factors, basis);
     for (const int half : {0, 1}) {
       launch(basis.context(), basis.all(), CholeskyFactor{{factors.chiral_rows(half)}, shift});
       launch(basis.context(), basis.all(), MatrixInverse{{factors.chiral_rows(half)}});
     }
-    basis = chiral_product(basis, factors);
+    basis = Matrices(basis.context(), basis.all().count, basis.rows, basis.columns);
+    transfer.prolong(basis, factors);
   }
   return basis;
 }

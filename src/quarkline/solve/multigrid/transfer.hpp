@@ -8,18 +8,15 @@ namespace quarkline {
 /// chirality of each basis vector is a column of P, so that P commutes with gamma5.
 class Transfer {
  public:
-  /// From gathered vectors.
-  explicit Transfer(Matrices basis);
-
-  [[nodiscard]] const Matrices& basis() const { return basis_; }
-  [[nodiscard]] int coarse_rows() const { return 2 * basis_.columns; }
+  /// From gathered vectors, which it stores in the given precision.
+  explicit Transfer(const Matrices& basis, Precision precision = Precision::f32);
 
   void restrict_to(const MatrixView& coarse, const MatrixView& blocks) const;
-  [[nodiscard]] Matrices prolong(const MatrixView& coarse) const;
+  void prolong(const MatrixView& blocks, const MatrixView& coarse) const;
 
  private:
-  Matrices basis_;
   Matrices adjoint_;
+  Matrices basis_;
 };
 
 /// The same span within each block and chirality, with P^+ P = 1.
