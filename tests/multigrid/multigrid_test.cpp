@@ -5,6 +5,7 @@
 #include "quarkline/measure/sources.hpp"
 #include "quarkline/solve/inverse.hpp"
 #include "quarkline/solve/multigrid/on_demand.hpp"
+#include "quarkline/solve/system.hpp"
 #include "solve/fixture.hpp"
 
 namespace quarkline {
@@ -123,7 +124,7 @@ TEST_F(Multigrids, ResolvesAHeavyQuarkFarFromItsSource) {
   }
 }
 
-TEST_F(Multigrids, PaysOnlyForLongSolvesOnTheCpu) {
+TEST_F(Multigrids, PaysOnlyForLongSolves) {
   const Dirac large = wilson(GaugeField(Lattice(context, {16, 16, 16, 16})), {});
   EXPECT_TRUE(may_turn_to_multigrid(large, {}));
   EXPECT_FALSE(may_turn_to_multigrid(large, {.solver = Solver::bicgstab}));
@@ -132,7 +133,33 @@ TEST_F(Multigrids, PaysOnlyForLongSolvesOnTheCpu) {
   EXPECT_FALSE(multigrid.pays({.iterations = 12 * 300, .decades = 12 * 10}));
   EXPECT_FALSE(multigrid.pays({.iterations = 1000, .decades = 10}));
   EXPECT_EQ(multigrid.pays({.iterations = 12 * 1000, .decades = 12 * 10}),
-            context.device().backend() == Backend::cpu);
+            context.device().backend() == Backend::cpu);  // A GPU needs more sites.
+}
+
+TEST_F(Multigrids, TheBatchesOfASolveShareOneSetUp) {
+  if (context.communicator().size() > 1) GTEST_SKIP() << "one rank is enough";
+  int set_ups = 0;
+  const GaugeField tiny =
+      tiny_links(test_context({.progress = [&](std::string_view task, double done) {
+        set_ups += task == "multigrid set-up" && done == 1 ? 1 : 0;
+      }}));
+  const Dirac dirac = wilson(tiny, {.mass = 0.5});
+  const SolveOptions options{.solver = Solver::multigrid};
+  const System system(dirac, options);
+  const Field b = gaussian_noise(tiny.lattice(), dirac.shape(Precision::f64, 2), 1);
+  const Field x(b.lattice(), b.shape());
+  for (const int c : {0, 1}) {
+    Field column = x.slice(c);
+    EXPECT_TRUE(
+        system.slice(c, 1).solve(column, b.slice(c), std::array{1e-6}, options).converged());
+  }
+  EXPECT_EQ(set_ups, 1);
+
+  MultigridOnDemand automatic(dirac, {});
+  const Outlook short_solve{.iterations = 400, .decades = 10, .columns = 1};
+  EXPECT_FALSE(automatic.pays(short_solve));
+  EXPECT_TRUE(automatic.with_cycle({}).preconditioner.has_value());
+  EXPECT_EQ(automatic.pays(short_solve), context.device().backend() == Backend::cpu);
 }
 
 TEST_F(Multigrids, ChecksParametersBeforeAnyWork) {

@@ -5,10 +5,16 @@
 namespace quarkline {
 namespace {
 
-// Costs in iterations of one column of BiCGStab or CG, which take about equally long. They were
-// measured on the CPU with blocks of 4^4 sites, and are rounded up.
-constexpr double set_up_cost = 2500;
-constexpr double cost_of_a_decade = 25;
+/// In iterations of one column of a batch of BiCGStab or CG, which take about equally long. They
+/// hold for blocks of about 4^4 sites, and are rounded up.
+struct Costs {
+  double set_up;
+  double decade;
+};
+constexpr Costs on_cpu{2000, 15};
+constexpr Costs on_gpu{4000, 25};
+/// A smaller lattice leaves a GPU idle in much of a set-up.
+constexpr std::int64_t least_sites_on_gpu = 1 << 19;
 constexpr std::int64_t least_measured_volume = 1 << 16;
 /// The peak of a set-up, with what the pool keeps idle.
 constexpr double set_up_bytes_per_site = 30e3;
@@ -40,11 +46,16 @@ MultigridOnDemand::MultigridOnDemand(Dirac dirac, const SolveOptions& options)
 }
 
 bool MultigridOnDemand::pays(const Outlook& krylov) const {
-  if (asked_for_ || !(krylov.iterations > set_up_cost + cost_of_a_decade * krylov.decades))
-    return false;
+  if (asked_for_ || (set_up_ && !set_up_->failure().empty())) return false;
   const Context& context = dirac_.lattice().context();
   const Geometry& geometry = dirac_.lattice().geometry();
   const std::int64_t sites = volume(geometry.local_extents());
+  const bool is_gpu = context.device().backend() == Backend::cuda;
+  const Costs& costs = is_gpu ? on_gpu : on_cpu;
+  if (!(krylov.iterations > (set_up_ ? 0 : costs.set_up) + costs.decade * krylov.decades))
+    return false;
+  // With halos, each of the many small coarse hops waits for its messages.
+  if (is_gpu && (geometry.has_halos() || sites < least_sites_on_gpu)) return false;
   if (sites > MultigridOptions::max_local_sites) return false;
   const auto is_usual = [](int extent) { return extent >= 3 && extent <= 5; };
   if (!std::ranges::all_of(plan_multigrid(geometry).blocks[0], is_usual)) return false;
@@ -54,7 +65,7 @@ bool MultigridOnDemand::pays(const Outlook& krylov) const {
   const bool fits =
       site_bytes * static_cast<double>(sites * context.communicator().size_on_node()) <
       static_cast<double>(context.device().free_bytes());
-  std::array objection{context.device().backend() == Backend::cpu && fits ? 0.0 : 1.0};
+  std::array objection{fits ? 0.0 : 1.0};
   context.communicator().maximum(objection);
   return objection[0] == 0;
 }

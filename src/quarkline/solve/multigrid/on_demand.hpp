@@ -17,7 +17,8 @@ class MultigridOnDemand {
  public:
   MultigridOnDemand(Dirac dirac, const SolveOptions& options);
 
-  /// Whether a Krylov solve should give way. Never, if multigrid was asked for from the start.
+  /// Whether a Krylov solve should give way. Never, if multigrid was asked for from the start. A
+  /// set-up that an earlier batch has made costs nothing.
   [[nodiscard]] bool pays(const Outlook& krylov) const;
   /// The options with a cycle as their preconditioner, or without multigrid if its set-up failed.
   [[nodiscard]] SolveOptions with_cycle(SolveOptions options);

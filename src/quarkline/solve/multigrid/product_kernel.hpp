@@ -77,15 +77,17 @@ struct MatrixProduct {
             x.column(term * term_stride + m, left + c < out.columns ? left + c : left) + first;
       for (int j = 0; j < count; j += T::depth) {
         QL_UNROLL
-        for (int i = 0; i < T::depth; ++i, column += a.column_stride) {
+        for (int k = 0; k < T::strips * T::columns; ++k) {
+          const auto run = EntryRun<T::depth>::at(factors[k / T::strips] + j);
           QL_UNROLL
-          for (int k = 0; k < T::strips * T::columns; ++k) {
-            const auto strip = T::strip_of_a(column, top + k % T::strips * T::Strip::size);
-            const MatrixView::Entry factor = aligned<T::depth>(factors[k / T::strips] + j)[i];
-            by_real[k] = by_real[k] + factor.re * strip;
-            by_imaginary[k] = by_imaginary[k] + factor.im * strip;
+          for (int i = 0; i < T::depth; ++i) {
+            const auto strip =
+                T::strip_of_a(column + i * a.column_stride, top + k % T::strips * T::Strip::size);
+            by_real[k] = by_real[k] + run.entries[i].re * strip;
+            by_imaginary[k] = by_imaginary[k] + run.entries[i].im * strip;
           }
         }
+        column += T::depth * a.column_stride;
       }
     }
     QL_UNROLL
@@ -115,11 +117,6 @@ struct MatrixProduct {
   template <class T>
   [[nodiscard]] QL_INLINE int left_of(int part) const {
     return part / (out.rows / T::rows) * T::columns;
-  }
-  template <int Entries>
-  QL_INLINE static const MatrixView::Entry* aligned(const MatrixView::Entry* entries) {
-    return static_cast<const MatrixView::Entry*>(
-        __builtin_assume_aligned(entries, Entries * sizeof(MatrixView::Entry)));
   }
 };
 

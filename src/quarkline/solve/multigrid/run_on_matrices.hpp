@@ -16,9 +16,17 @@ constexpr int threads_to_share(std::size_t sums, int summands) {
   constexpr std::size_t enough_threads = 100'000;
   int sharers = 1;
   while (sharers < 16 && sums * sharers < enough_threads &&
-         summands % (2 * sharers * MatrixView::row_unit) == 0)
+         2 * sharers * MatrixView::row_unit <= summands)
     sharers *= 2;
   return sharers;
+}
+
+/// One thread's summands, in whole row units.
+constexpr Stretch share_of(int summands, int share, int sharers) {
+  const auto edge = [&](int i) {
+    return summands / MatrixView::row_unit * i / sharers * MatrixView::row_unit;
+  };
+  return {edge(share), edge(share + 1) - edge(share)};
 }
 
 #ifdef __CUDACC__
@@ -31,10 +39,11 @@ __global__ void run_parts(const __grid_constant__ OnMatrices<Kernel> job, int pa
     job.kernel(Variant{}, job.matrices.first + int(m), int(thread - m * parts));
 }
 
-/// A warp does `per_warp` consecutive parts, and the threads that are so far apart share one.
+/// A warp does a few consecutive parts, and its threads that are so many apart share one.
 template <class Variant, class Kernel>
 __global__ void run_shared_parts(const __grid_constant__ OnMatrices<Kernel> job, int parts,
-                                 int per_warp, int share_length) {
+                                 int sharers) {
+  const int per_warp = cuda::warp_size / sharers;
   cuda::wait_for_earlier_kernels();
   const std::size_t warp = (std::size_t{blockIdx.x} * blockDim.x + threadIdx.x) / cuda::warp_size;
   const int share = threadIdx.x % cuda::warp_size / per_warp;
@@ -43,7 +52,8 @@ __global__ void run_shared_parts(const __grid_constant__ OnMatrices<Kernel> job,
   const int m = job.matrices.first + int(item / parts);
   const int part = int(item % parts);
   typename Variant::Sums sums{};
-  if (active) sums = job.kernel.sum(Variant{}, m, part, {share * share_length, share_length});
+  if (active)
+    sums = job.kernel.sum(Variant{}, m, part, share_of(job.kernel.summands(), share, sharers));
   for (int distance = per_warp; distance < cuda::warp_size; distance *= 2) {
     QL_UNROLL
     for (ThreadStrip& strip : sums)
@@ -64,11 +74,9 @@ void Compiled<For, OnMatrices<Kernel>>::run(const Queue& queue, const Work& /*wo
       return std::pair(unsigned((threads + block - 1) / block), block);
     };
     if constexpr (HasLongSum<Kernel>) {
-      const int summands = job.kernel.summands();
-      const int sharers = threads_to_share(items, summands);
+      const int sharers = threads_to_share(items, job.kernel.summands());
       const auto [grid, block] = shape(items * sharers);
-      cuda::launch<run_shared_parts<Variant, Kernel>>(
-          queue, grid, block, job, parts, cuda::warp_size / sharers, summands / sharers);
+      cuda::launch<run_shared_parts<Variant, Kernel>>(queue, grid, block, job, parts, sharers);
     } else {
       const auto [grid, block] = shape(items);
       cuda::launch<run_parts<Variant, Kernel>>(queue, grid, block, job, parts);

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "quarkline/algebra/storage.hpp"
+#include "quarkline/solve/multigrid/matrix_view.hpp"
 
 namespace quarkline {
 
@@ -23,13 +24,14 @@ struct ThreadStrip {
   }
 
   QL_INLINE static ThreadStrip at(const Complex<float>* place) {
-    const auto* entries = static_cast<const Complex<float>*>(__builtin_assume_aligned(place, 16));
-    return from([&](int l) { return l % 2 == 0 ? entries[l / 2].re : entries[l / 2].im; });
+    const auto run = EntryRun<size>::at(place);
+    return from([&](int l) { return l % 2 == 0 ? run.entries[l / 2].re : run.entries[l / 2].im; });
   }
   QL_INLINE void put(Complex<float>* to) const {
-    auto* entries = static_cast<Complex<float>*>(__builtin_assume_aligned(to, 16));
+    EntryRun<size> run;
     QL_UNROLL
-    for (int i = 0; i < size; ++i) entries[i] = {parts[2 * i], parts[2 * i + 1]};
+    for (int i = 0; i < size; ++i) run.entries[i] = {parts[2 * i], parts[2 * i + 1]};
+    *reinterpret_cast<EntryRun<size>*>(to) = run;
   }
 
   QL_INLINE static ThreadStrip unpacked(const Complex<float>* place) {
