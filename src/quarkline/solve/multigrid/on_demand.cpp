@@ -5,19 +5,18 @@
 namespace quarkline {
 namespace {
 
-/// In iterations of one column of a batch of BiCGStab or CG, which take about equally long. They
-/// hold for blocks of about 4^4 sites, and are rounded up.
+/// Times are in iterations of one column of a batch of BiCGStab or CG, which take about equally
+/// long. All hold for blocks of about 4^4 sites, and are rounded up.
 struct Costs {
   double set_up;
   double decade;
+  double set_up_bytes_per_site;  ///< At its peak, with what the host's pool keeps idle.
 };
-constexpr Costs on_cpu{2000, 15};
-constexpr Costs on_gpu{4000, 25};
+constexpr Costs on_cpu{2000, 15, 30e3};
+constexpr Costs on_gpu{4000, 25, 15e3};
 /// A smaller lattice leaves a GPU idle in much of a set-up.
 constexpr std::int64_t least_sites_on_gpu = 1 << 19;
 constexpr std::int64_t least_measured_volume = 1 << 16;
-/// The peak of a set-up, with what the pool keeps idle.
-constexpr double set_up_bytes_per_site = 30e3;
 constexpr double column_bytes_per_site = 2e3;
 
 }  // namespace
@@ -61,7 +60,7 @@ bool MultigridOnDemand::pays(const Outlook& krylov) const {
   if (!std::ranges::all_of(plan_multigrid(geometry).blocks[0], is_usual)) return false;
 
   const double site_bytes =
-      (set_up_ ? 0 : set_up_bytes_per_site) + column_bytes_per_site * krylov.columns;
+      (set_up_ ? 0 : costs.set_up_bytes_per_site) + column_bytes_per_site * krylov.columns;
   const bool fits =
       site_bytes * static_cast<double>(sites * context.communicator().size_on_node()) <
       static_cast<double>(context.device().free_bytes());
