@@ -129,11 +129,20 @@ TEST_F(Multigrids, PaysOnlyForLongSolves) {
   EXPECT_TRUE(may_turn_to_multigrid(large, {}));
   EXPECT_FALSE(may_turn_to_multigrid(large, {.solver = Solver::bicgstab}));
   EXPECT_FALSE(may_turn_to_multigrid(light, {}));
-  const MultigridOnDemand multigrid(large, {});
-  EXPECT_FALSE(multigrid.pays({.iterations = 12 * 300, .decades = 12 * 10}));
-  EXPECT_FALSE(multigrid.pays({.iterations = 1000, .decades = 10}));
-  EXPECT_EQ(multigrid.pays({.iterations = 12 * 1000, .decades = 12 * 10}),
-            context.device().backend() == Backend::cpu);  // A GPU needs more sites.
+  const bool on_cpu = context.device().backend() == Backend::cpu;  // A GPU needs more sites.
+  const auto pays = [&](const Outlook& outlook) {
+    return MultigridOnDemand(large, {}).pays(outlook);
+  };
+  EXPECT_FALSE(pays({.iterations = 12 * 300, .decades = 12 * 10}));
+  EXPECT_FALSE(pays({.iterations = 1000, .decades = 10}));
+  EXPECT_EQ(pays({.iterations = 12 * 1000, .decades = 12 * 10}), on_cpu);
+
+  MultigridOnDemand in_parts(large, {});
+  for (int part = 0; part < 2; ++part) {
+    for (const double left : {1.0, 0.9, 0.8, 0.1})
+      EXPECT_FALSE(in_parts.pays({.iterations = 1000 * left, .decades = 10 * left})) << part;
+  }
+  EXPECT_EQ(in_parts.pays({.iterations = 1000, .decades = 10}), on_cpu);
 }
 
 TEST_F(Multigrids, TheBatchesOfASolveShareOneSetUp) {
@@ -150,8 +159,8 @@ TEST_F(Multigrids, TheBatchesOfASolveShareOneSetUp) {
   const Field x(b.lattice(), b.shape());
   for (const int c : {0, 1}) {
     Field column = x.slice(c);
-    EXPECT_TRUE(
-        system.slice(c, 1).solve(column, b.slice(c), std::array{1e-6}, options).converged());
+    const std::vector goals = goals_for(norms(b.slice(c)), 1e-6);
+    EXPECT_TRUE(system.slice(c, 1).solve(column, b.slice(c), goals, options).report.converged());
   }
   EXPECT_EQ(set_ups, 1);
 

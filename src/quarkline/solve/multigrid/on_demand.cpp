@@ -1,6 +1,7 @@
 #include "quarkline/solve/multigrid/on_demand.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace quarkline {
 namespace {
@@ -18,6 +19,10 @@ constexpr Costs on_gpu{4000, 25, 15e3};
 constexpr std::int64_t least_sites_on_gpu = 1 << 19;
 constexpr std::int64_t least_measured_volume = 1 << 16;
 constexpr double column_bytes_per_site = 2e3;
+
+bool is_on_gpu(const Dirac& dirac) {
+  return dirac.lattice().context().device().backend() == Backend::cuda;
+}
 
 }  // namespace
 
@@ -44,23 +49,29 @@ MultigridOnDemand::MultigridOnDemand(Dirac dirac, const SolveOptions& options)
   if (options.multigrid != nullptr) set_up_ = *options.multigrid;
 }
 
-bool MultigridOnDemand::pays(const Outlook& krylov) const {
+bool MultigridOnDemand::pays(const Outlook& krylov) {
   if (asked_for_ || (set_up_ && !set_up_->failure().empty())) return false;
+  // What is left to do only grows when the next batch has begun.
+  if (krylov.decades > std::exchange(decades_left_, krylov.decades))
+    missed_earlier_ += std::exchange(missed_now_, 0);
+  const Costs& costs = is_on_gpu(dirac_) ? on_gpu : on_cpu;
+  const double saving = krylov.iterations - costs.decade * krylov.decades;
+  missed_now_ = std::max(missed_now_, saving);
+  const double to_recover = set_up_ ? 0 : std::max(costs.set_up - missed_earlier_, 0.0);
+  return saving > to_recover && is_practical((set_up_ ? 0 : costs.set_up_bytes_per_site) +
+                                             column_bytes_per_site * krylov.columns);
+}
+
+bool MultigridOnDemand::is_practical(double site_bytes) const {
   const Context& context = dirac_.lattice().context();
   const Geometry& geometry = dirac_.lattice().geometry();
   const std::int64_t sites = volume(geometry.local_extents());
-  const bool is_gpu = context.device().backend() == Backend::cuda;
-  const Costs& costs = is_gpu ? on_gpu : on_cpu;
-  if (!(krylov.iterations > (set_up_ ? 0 : costs.set_up) + costs.decade * krylov.decades))
-    return false;
   // With halos, each of the many small coarse hops waits for its messages.
-  if (is_gpu && (geometry.has_halos() || sites < least_sites_on_gpu)) return false;
+  if (is_on_gpu(dirac_) && (geometry.has_halos() || sites < least_sites_on_gpu)) return false;
   if (sites > MultigridOptions::max_local_sites) return false;
   const auto is_usual = [](int extent) { return extent >= 3 && extent <= 5; };
   if (!std::ranges::all_of(plan_multigrid(geometry).blocks[0], is_usual)) return false;
 
-  const double site_bytes =
-      (set_up_ ? 0 : costs.set_up_bytes_per_site) + column_bytes_per_site * krylov.columns;
   const bool fits =
       site_bytes * static_cast<double>(sites * context.communicator().size_on_node()) <
       static_cast<double>(context.device().free_bytes());
