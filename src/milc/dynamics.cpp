@@ -56,8 +56,8 @@ void qudaGaugeForcePhased(int precision, int count, const double* weights, doubl
   serve([&](Adapter& adapter) {
     if (count < 1 || count > 3)
       throw InputError(fmt::format("a gauge action has 1 to 3 kinds of loops, not {}", count));
-    const GaugeAction action{3 * scale,
-                             {weights[0], count > 1 ? weights[1] : 0, count > 2 ? weights[2] : 0}};
+    const GaugeAction action{
+        3 * scale, LoopWeights{weights[0], count > 1 ? weights[1] : 0, count > 2 ? weights[2] : 0}};
     Field momenta = current_momenta(adapter, precision, sites);
     axpby(1, gauge_force(adapter.read_site_links(precision, sites, phased), action), 1, momenta);
     if (!adapter.momenta) adapter.host.write_momenta(site_momenta(precision, sites), momenta);

@@ -67,6 +67,33 @@ TEST(GaugeForce, IsTheDerivativeOfItsAction) {
   }
 }
 
+TEST(GaugeForce, OfAListIsThatOfTheNamedAction) {
+  const GaugeField links = warm_links(Lattice(test_context(), {2, 4, 4, 4}));
+  const GaugeAction named{5.8, LoopWeights{5.0 / 3, -1.0 / 12, 0.3}};
+  const GaugeAction listed{5.8,
+                           LoopList{{"xyXY", 5.0 / 3}, {"T zz t ZZ", -1.0 / 12}, {"xyzXYZ", 0.3}}};
+  EXPECT_NEAR(gauge_action(links, listed) / gauge_action(links, named), 1, 1e-13);
+  EXPECT_LT(relative_difference(gauge_force(links, listed), gauge_force(links, named)), 1e-13);
+}
+
+TEST(GaugeForce, OfAnyLoopsIsTheDerivativeOfTheirAction) {
+  const Lattice lattice(test_context({.partition = {true, false, false, false}}), {2, 4, 4, 4});
+  const GaugeField links = warm_links(lattice);
+  // These leave the border, hold a link twice, go back on themselves, and repeat an earlier one.
+  const GaugeAction action{5.8, LoopList{{"xxxttttzXXXTTTTZ", 0.4, false},
+                                         {"ytYTytYT", -0.7, false},
+                                         {"ZtxyYXzT", 0.2, false},
+                                         {"tzTZ", 0.5, false}}};
+  const auto deficit = [&](const char* path) {
+    return 1 - wilson_loop(links, parse_path(path)).real();
+  };
+  EXPECT_NEAR(gauge_action(links, action) / (5.8 * 128),
+              0.4 * deficit("xxxttttzXXXTTTTZ") - 0.7 * deficit("ytYTytYT") + 0.7 * deficit("ztZT"),
+              1e-13);
+  expect_force_of([&](const GaugeField& u) { return gauge_action(u, action); }, links,
+                  gauge_force(links, action));
+}
+
 /// Two terms, with enough columns to fill more than one batch.
 struct HisqTerms {
   Field x;
@@ -142,6 +169,14 @@ TEST(Forces, RefuseBadInput) {
   const Field x(links.lattice(), {.kind = FieldKind::colour_vector, .sites = Sites::even});
   EXPECT_THAT([&] { HisqForce(links).add_normal(1, x, wilson(links, {}), 0); },
               refuses_naming("HISQ operator"));
+  const std::vector<std::pair<LoopList, std::string>> wrong_lists{
+      {{}, "empty"},
+      {{{"xyX"}}, "'xyX' must close"},
+      {{{" "}}, "from 1 to 64 steps"},
+      {{{"xyXY", NAN}}, "not finite"},
+      {{{"xyXY"}, {"ZtzT"}}, "'xyXY' and 'ZtzT' have one shape"}};
+  for (const auto& wrong : wrong_lists)
+    EXPECT_THAT([&] { gauge_force(links, {6, wrong.first}); }, refuses_naming(wrong.second));
   axpby(2, links, 0, links);
   EXPECT_THAT([&] { gauge_force(links, {.beta = 6}); }, refuses_naming("SU(3)"));
 }

@@ -89,6 +89,18 @@ TEST_F(Simulations, NeverMixChains) {
   EXPECT_THAT([&] { simulate(small_simulation); }, refuses_naming("checkpoint is missing"));
 }
 
+TEST_F(Simulations, TakeAListOfLoops) {
+  const std::string listed = replaced(half(), "action = \"wilson\"", R"(action = "loops"
+loops.square = { path = "xyXY", weight = 3.648 }
+loops.long = { path = "xxyXXY", weight = -0.331 })");
+  const std::string named = replaced(replaced(half(), "wilson", "iwasaki"), "\"out\"", "\"named\"");
+  EXPECT_NEAR(simulate(listed).plaquette.value, simulate(named).plaquette.value, 1e-8);
+  EXPECT_THAT([&] { simulate(replaced(listed, "xxyXXY", "xxxyXXXY")); },
+              refuses_naming("gauge.loops.long.path is"));
+  EXPECT_THAT([&] { simulate(replaced(listed, "xxyXXY", "xxyXY")); },
+              refuses_naming("line 10: gauge.loops.long.path is wrong", "must close"));
+}
+
 TEST_F(Simulations, StopWhereTheyCannotBeExact) {
   EXPECT_THAT(simulate(small_simulation + "[solver]\nmax_iterations = 2").failure,
               testing::HasSubstr("trajectory 1 failed: a solve for 'light'"));
@@ -110,6 +122,7 @@ TEST_F(Simulations, NameTheirMistakes) {
       {"csw = 1", "csw = 1\nlevels = 2", "a level must be from 0 to 1"},
       {"csw = 1", "csw = 1\nhasenbusch = [0.5, 0.1]", "must ascend"},
       {"csw = 1", "csw = 1\ntime_boundary = 'open'", "no force for open boundaries"},
+      {"\"wilson\"", "'loops'", "needs either 'weights' or tables"},
       {"seed", "start = 'nowhere'\nseed", "nowhere"},
   };
   for (const auto& mistake : mistakes)

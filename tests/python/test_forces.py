@@ -22,6 +22,14 @@ def test_the_gauge_force_is_the_derivative_of_its_action(links):
     expect_force_of(lambda u: ql.gauge_action(u, action), links, ql.gauge_force(links, action))
 
 
+def test_a_list_of_loops_is_a_gauge_action(links):
+    loops = [ql.Loop(path="xyXY", weight=5 / 3), ql.Loop(path="xxyXXY", weight=-1 / 12)]
+    action = ql.GaugeAction(beta=6.0, weights=loops)
+    named = ql.GaugeAction(beta=6.0, weights=ql.symanzik_weights)
+    assert [loop.path for loop in action.weights] == ["xyXY", "xxyXXY"]
+    expect_force_of(lambda u: ql.gauge_action(u, named), links, ql.gauge_force(links, action))
+
+
 def test_the_hisq_force_is_the_derivative_of_its_action(links):
     def dirac(u):
         return ql.hisq(u, mass=0.1, naik_epsilon=-0.2)

@@ -1,4 +1,4 @@
 quarkline_layer(force
-  SOURCES gauge_action.cpp hisq_derivative.cpp hisq_force.cpp momenta.cpp
+  SOURCES gauge_action.cpp hisq_derivative.cpp hisq_force.cpp loop_list.cpp momenta.cpp
   KERNELS compile_kernels.hpp
   USES dirac)

@@ -2,12 +2,23 @@
 
 #include <fmt/core.h>
 
+#include "quarkline/force/loop_list.hpp"
 #include "quarkline/force/motion_kernels.hpp"
 #include "quarkline/gauge/descent_kernels.hpp"
 #include "quarkline/gauge/unitarity.hpp"
 #include "quarkline/lattice/launch.hpp"
 
 namespace quarkline {
+namespace {
+
+void require_finite_weights(const GaugeAction& action) {
+  const auto* w = std::get_if<LoopWeights>(&action.weights);
+  const double sum = w == nullptr ? 1 : w->plaquette + w->rectangle + w->parallelogram;
+  if (!std::isfinite(action.beta * sum))
+    throw InputError("beta and the weights of a gauge action must be finite");
+}
+
+}  // namespace
 
 LoopWeights one_loop_weights(double u0, int hisq_flavours) {
   if (!std::isfinite(u0) || u0 <= 0 || hisq_flavours < 0) {
@@ -20,13 +31,17 @@ LoopWeights one_loop_weights(double u0, int hisq_flavours) {
 }
 
 double gauge_action(const GaugeField& links, const GaugeAction& action) {
-  return gauge_action(links, action.beta, action.weights);
+  require_finite_weights(action);
+  if (const auto* loops = std::get_if<LoopList>(&action.weights))
+    return action.beta * sum_over_loops(links, *loops);
+  return gauge_action(links, action.beta, std::get<LoopWeights>(action.weights));
 }
 
 Field gauge_force(const GaugeField& links, const GaugeAction& action) {
-  const auto [plaquette, rectangle, parallelogram] = action.weights;
-  if (!std::isfinite(action.beta * (plaquette + rectangle + parallelogram)))
-    throw InputError("beta and the weights of a gauge action must be finite");
+  require_finite_weights(action);
+  if (const auto* loops = std::get_if<LoopList>(&action.weights))
+    return force_of_loops(su3_copy(links, "the gauge force"), action.beta, *loops);
+  const auto [plaquette, rectangle, parallelogram] = std::get<LoopWeights>(action.weights);
   Border border(links.lattice());
   const Field u = border.extend(su3_copy(links, "the gauge force"));
   const Field force = Field::uninitialised(u.lattice(), u.shape());

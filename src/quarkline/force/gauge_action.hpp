@@ -1,5 +1,8 @@
 #pragma once
 
+#include <string>
+#include <variant>
+
 #include "quarkline/gauge/observables.hpp"
 
 namespace quarkline {
@@ -11,10 +14,19 @@ inline constexpr LoopWeights iwasaki_weights{3.648, -0.331};
 /// MILC's tadpole-improved one-loop Symanzik action with HISQ sea quarks, whose beta is 10 / g^2.
 LoopWeights one_loop_weights(double u0, int hisq_flavours);
 
+/// A closed path that an action has at each site.
+struct Loop {
+  std::string path;  ///< In the letters of parse_path(), such as "xyXY".
+  double weight = 1;
+  /// Whether it stands for each distinct loop that rotations and reflections make of it.
+  bool all_orientations = true;
+};
+using LoopList = std::vector<Loop>;
+
 /// beta times the sum over all loops of weight (1 - Re tr W / 3).
 struct GaugeAction {
   double beta = 0;
-  LoopWeights weights;
+  std::variant<LoopWeights, LoopList> weights;  ///< The first has a faster force.
 };
 
 double gauge_action(const GaugeField& links, const GaugeAction& action);

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "quarkline/force/loop_list.hpp"
+
 namespace quarkline::hmc {
 namespace {
 
@@ -92,6 +94,7 @@ HmcOptions checked(HmcOptions options) {
   require_within("the warm-up", options.warm_up, 0, most);
   require_within("the number of trajectories done", options.trajectories_done, 0, most - 1);
   require_within("beta", options.gauge.beta, 0.0, 1e4);
+  if (const auto* loops = std::get_if<LoopList>(&options.gauge.weights)) distinct_loops(*loops);
   std::optional<BoundaryPhases> of_hisq;
   for (SeaQuarks& quarks : options.quarks) {
     quarks = checked(quarks, level_count);

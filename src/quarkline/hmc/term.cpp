@@ -7,7 +7,7 @@ namespace {
 
 class GaugeTerm final : public Term {
  public:
-  GaugeTerm(const GaugeAction& action, int level) : Term("gauge", level), action_(action) {}
+  GaugeTerm(GaugeAction action, int level) : Term("gauge", level), action_(std::move(action)) {}
 
   double action(const GaugeField& links) override { return gauge_action(links, action_); }
   Field force(const GaugeField& links) override { return gauge_force(links, action_); }

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "quarkline/force/loop_list.hpp"
 #include "quarkline/hmc/factors.hpp"
 #include "quarkline/job/configurations.hpp"
 #include "quarkline/job/plan.hpp"
@@ -18,13 +19,26 @@ int hisq_flavours(const std::vector<SeaQuarks>& sea) {
   return count;
 }
 
+LoopList read_loops(const Section& gauge) {
+  LoopList loops;
+  for (const auto& [name, section] : gauge.named_tables("loops")) {
+    section.allow({"path", "weight", "all_orientations"});
+    loops.push_back({section.get<std::string>("path"), section.get<double>("weight"),
+                     section.get<bool>("all_orientations", true)});
+    section.checked("path", [&] { return distinct_loops({loops.back()}); });
+  }
+  return loops;
+}
+
 GaugeAction read_gauge_action(const Section& section, const std::vector<SeaQuarks>& sea) {
-  section.allow({"action", "beta", "u0", "weights"});
+  section.allow({"action", "beta", "u0", "weights", "loops"});
   const std::string action =
       section.one_of("action", {"wilson", "symanzik", "one-loop", "iwasaki", "loops"});
   if (section.has("u0") && action != "one-loop") section.fail("u0", "is for the action 'one-loop'");
-  if (section.has("weights") && action != "loops")
-    section.fail("weights", "is for the action 'loops'");
+  for (const std::string key : {"weights", "loops"})
+    if (section.has(key) && action != "loops") section.fail(key, "is for the action 'loops'");
+  if (action == "loops" && section.has("weights") == section.has("loops"))
+    section.fail("action", "'loops' needs either 'weights' or tables [gauge.loops.NAME]");
   GaugeAction gauge{section.positive("beta"), wilson_weights};
   if (action == "symanzik") gauge.weights = symanzik_weights;
   if (action == "iwasaki") gauge.weights = iwasaki_weights;
@@ -32,11 +46,12 @@ GaugeAction read_gauge_action(const Section& section, const std::vector<SeaQuark
     const double u0 = section.positive("u0");
     gauge.weights = section.checked("u0", [&] { return one_loop_weights(u0, hisq_flavours(sea)); });
   }
-  if (action == "loops") {
+  if (section.has("loops")) gauge.weights = read_loops(section);
+  if (section.has("weights")) {
     const auto weights = section.get<std::vector<double>>("weights");
     if (weights.size() != 3)
       section.fail("weights", "needs three numbers: [plaquette, rectangle, parallelogram]");
-    gauge.weights = {weights[0], weights[1], weights[2]};
+    gauge.weights = LoopWeights{weights[0], weights[1], weights[2]};
   }
   return gauge;
 }
