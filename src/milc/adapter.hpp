@@ -15,7 +15,7 @@ namespace quarkline::milc {
 
 /// All that MILC expects to be remembered between its calls.
 struct Adapter {
-  explicit Adapter(const Lattice& on) : lattice(on), host(on) {}
+  explicit Adapter(const Lattice& on) : lattice(on), border(on), host(on) {}
 
   /// The links in MILC's sites, without signs.
   [[nodiscard]] GaugeField read_site_links(int precision, const QudaMILCSiteArg_t* sites,
@@ -26,6 +26,7 @@ struct Adapter {
   void warn(std::string_view message) const;
 
   Lattice lattice;
+  Border border;
   HostArrays host;
   QuarkLinks quark_links;
   std::optional<Field> momenta;

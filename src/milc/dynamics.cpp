@@ -75,7 +75,7 @@ void qudaHisqForce(int precision, int count, int naik_count, double time, double
     if (naik_count < 0 || naik_count > count)
       throw InputError(
           fmt::format("{} of {} vectors cannot have a Naik epsilon", naik_count, count));
-    HisqDerivative derivative(adapter.lattice);
+    HisqDerivative derivative(adapter.border, adapter.lattice);
     for (int i = 0; i < count; ++i) {
       HopWeights term{.fat = time * weights[i][0], .three_hops = time * weights[i][1]};
       if (i >= count - naik_count) {
@@ -85,7 +85,7 @@ void qudaHisqForce(int precision, int count, int naik_count, double time, double
       adapter.host.read_vector(derivative.add(term), {precision, vectors[i]});
     }
     const auto read = [&](const void* array) {
-      return adapter.host.read_links({precision, array});
+      return adapter.border.extend(adapter.host.read_links({precision, array}));
     };
     Field force = derivative.force({read(links), fattening_from(first_level), read(fat),
                                     read(projected), fattening_from(second_level)},

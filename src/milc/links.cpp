@@ -10,7 +10,7 @@ void qudaLoadKSLink(int precision, QudaFatLinkArgs_t /*args*/, const double weig
                     const void* links, void* fat, void* three_hops) {
   serve([&](Adapter& adapter) {
     adapter.quark_links = {};
-    Border border(adapter.lattice);
+    Border& border = adapter.border;
     const ImprovedLinks improved =
         improve(border, border.extend(adapter.host.read_links({precision, links})),
                 fattening_from(weights));
@@ -23,7 +23,7 @@ void qudaLoadUnitarizedLink(int precision, QudaFatLinkArgs_t /*args*/, const dou
                             const void* links, void* fat, void* projected) {
   serve([&](Adapter& adapter) {
     adapter.quark_links = {};
-    Border border(adapter.lattice);
+    Border& border = adapter.border;
     const Field thin = border.extend(adapter.host.read_links({precision, links}));
     GaugeField v(border.crop(fatten(border, thin, fattening_from(weights))));
     if (fat != nullptr) adapter.host.write_links({precision, fat}, v);

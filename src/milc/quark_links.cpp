@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "quarkline/dirac/stencil.hpp"
-#include "quarkline/gauge/fat_links.hpp"
+#include "quarkline/force/hisq_links.hpp"
 
 namespace quarkline::milc {
 namespace {
@@ -31,18 +31,12 @@ std::optional<double> round_to_unitary(GaugeField& links, double rounding) {
 Dirac massless_operator(HostArrays& host, const HopArrays& arrays) {
   const auto [precision, fat, three_hops] = arrays;
   // Packing puts the staggered signs back in. All boundary phases stay in the links.
-  const LinkFactors periodic{{1.0, 1.0, 1.0, 1.0}};
   const GaugeField one = host.read_links({precision, fat}, Signs::staggered);
-  DiracData action{HopFamily::staggered};
-  if (three_hops != nullptr) {
-    require_halo_depth(one.lattice().geometry(), 3);
-    GaugeField three = host.read_links({precision, three_hops}, Signs::staggered);
-    const std::optional<double> size = round_to_unitary(three, precision == 1 ? 5e-6 : 1e-13);
-    if (!size) action.format = LinkFormat::full;
-    action.naik.emplace(three, LinkRole::naik, action.format, periodic, size.value_or(1));
-  }
-  action.links = PackedLinks(one, LinkRole::fat, action.format, periodic);
-  return Dirac(std::make_shared<Stencil>(one.lattice(), std::move(action)));
+  if (three_hops == nullptr) return staggered_operator(0, one, nullptr, 0, LinkFormat::compressed);
+  GaugeField three = host.read_links({precision, three_hops}, Signs::staggered);
+  const std::optional<double> size = round_to_unitary(three, precision == 1 ? 5e-6 : 1e-13);
+  return staggered_operator(0, one, &three, size.value_or(1),
+                            size ? LinkFormat::compressed : LinkFormat::full);
 }
 
 /// One for each time slice's worth of an array, so that threads can share the work.
@@ -66,7 +60,10 @@ const Dirac& QuarkLinks::dirac(HostArrays& host, const HopArrays& arrays, bool m
                                double mass) {
   if (!std::isfinite(mass)) throw InputError("the mass is not finite");
   const Lattice& lattice = host.lattice();
-  if (maybe_changed || !latest_.dirac || arrays != latest_.arrays) {
+  // Addresses may be new on some ranks only.
+  double doubt = maybe_changed || !latest_.dirac || arrays != latest_.arrays ? 1 : 0;
+  lattice.context().communicator().maximum({&doubt, 1});
+  if (doubt != 0) {
     const auto hashes = hashes_of(arrays, lattice.geometry().local_extents());
     std::array differs{hashes == latest_.hashes ? 0.0 : 1.0, hashes == earlier_.hashes ? 0.0 : 1.0};
     lattice.context().communicator().maximum(differs);

@@ -3,6 +3,7 @@
 #include "quarkline/dirac/actions.hpp"
 #include "quarkline/force/gauge_action.hpp"
 #include "quarkline/force/hisq_force.hpp"
+#include "quarkline/force/hisq_links.hpp"
 #include "quarkline/force/momenta.hpp"
 #include "quarkline/gauge/unitarity.hpp"
 #include "quarkline/lattice/noise.hpp"
@@ -131,6 +132,20 @@ TEST(HisqForce, IsTheDerivativeOfItsAction) {
   expect_force_of(terms, links, terms.force(links, 0));
 }
 
+TEST(HisqLinks, GiveTheOperatorsOfHisq) {
+  const Lattice lattice(test_context({.partition = {false, true, false, false}}), {2, 4, 8, 8});
+  const GaugeField links = warm_links(lattice);
+  const BoundaryPhases boundary{std::polar(1.0, 0.4), -1, 1, std::polar(1.0, -2.0)};
+  Border border(lattice);
+  HisqLinks smeared(border, links, boundary);
+  const Field x = gaussian_noise(lattice, {.kind = FieldKind::colour_vector}, 1);
+  for (const double epsilon : {-0.3, 0.0}) {
+    EXPECT_LT(relative_difference(smeared.dirac(0.1, epsilon, LinkFormat::compressed)(x),
+                                  hisq(links, {0.1, epsilon, boundary})(x)),
+              1e-13);
+  }
+}
+
 /// Unit links, but for diag(1, -exp(i a), -exp(-i a)) on U_x(0) and the six links beside it. These
 /// make up half of its fat link, which then has two singular values of about a / 2.
 GaugeField nearly_singular_links(const Lattice& lattice, double a) {
@@ -169,6 +184,8 @@ TEST(Forces, RefuseBadInput) {
   const Field x(links.lattice(), {.kind = FieldKind::colour_vector, .sites = Sites::even});
   EXPECT_THAT([&] { HisqForce(links).add_normal(1, x, wilson(links, {}), 0); },
               refuses_naming("HISQ operator"));
+  EXPECT_THAT([&] { HisqForce(links).add_normal(1, x, hisq(links, {.naik_epsilon = -0.2}), 0); },
+              refuses_naming("does not have the Naik epsilon 0"));
   const std::vector<std::pair<LoopList, std::string>> wrong_lists{
       {{}, "empty"},
       {{{"xyX"}}, "'xyX' must close"},

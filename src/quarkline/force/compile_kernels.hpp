@@ -9,7 +9,8 @@ template struct Compiled<this_target, RotateLinks>;
 template struct Compiled<this_target, LoopForce>;
 template struct Compiled<this_target, ApplyFermionPhases>;
 template struct Compiled<this_target, AddOuterProducts>;
-template struct Compiled<this_target, AddNaikDerivative>;
+template struct Compiled<this_target, NaikDerivative>;
+template struct Compiled<this_target, AddLinkDerivative>;
 template struct Compiled<this_target, AddSideDerivative>;
 template struct Compiled<this_target, UndoProjection>;
 

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "quarkline/force/gauge_force.hpp"
 #include "quarkline/force/loop_list.hpp"
 #include "quarkline/force/motion_kernels.hpp"
-#include "quarkline/gauge/descent_kernels.hpp"
 #include "quarkline/gauge/unitarity.hpp"
 #include "quarkline/lattice/launch.hpp"
 
@@ -39,22 +39,22 @@ double gauge_action(const GaugeField& links, const GaugeAction& action) {
 
 Field gauge_force(const GaugeField& links, const GaugeAction& action) {
   require_finite_weights(action);
-  if (const auto* loops = std::get_if<LoopList>(&action.weights))
-    return force_of_loops(su3_copy(links, "the gauge force"), action.beta, *loops);
-  const auto [plaquette, rectangle, parallelogram] = std::get<LoopWeights>(action.weights);
   Border border(links.lattice());
-  const Field u = border.extend(su3_copy(links, "the gauge force"));
+  return unchecked_gauge_force(border, su3_copy(links, "the gauge force"), action);
+}
+
+Field unchecked_gauge_force(Border& border, const GaugeField& links, const GaugeAction& action) {
+  const Field u = border.extend(links);
+  if (const auto* loops = std::get_if<LoopList>(&action.weights))
+    return force_of_loops(border, u, action.beta, *loops);
+  const auto [plaquette, rectangle, parallelogram] = std::get<LoopWeights>(action.weights);
   const Field force = Field::uninitialised(u.lattice(), u.shape());
-  // At this weight, the flow's force has no plaquettes in it.
-  constexpr double rectangles_only = 1.0 / 8;
-  if (rectangle != 0)
-    launch(force, ImprovedForce{{}, {u.view()}, force.view(), rectangles_only, all_directions});
   const double scale = action.beta / 3;
   launch(force, LoopForce{{},
                           {u.view()},
                           force.view(),
                           scale * plaquette,
-                          scale * rectangle / rectangles_only,
+                          scale * rectangle,
                           scale * parallelogram});
   return border.crop(force);
 }

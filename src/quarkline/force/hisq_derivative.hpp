@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "quarkline/gauge/fattening.hpp"
+#include "quarkline/force/hisq_links.hpp"
+#include "quarkline/force/pole.hpp"
 
 namespace quarkline {
 
@@ -14,33 +15,25 @@ struct HopWeights {
   double one_hop = 0;     ///< or W itself.
 };
 
-/// The stages of HISQ smearing. Links carry the staggered signs and boundary phases, so the weights
-/// of the 3-link and 7-link staples have the opposite of their usual sign.
-struct HisqStages {
-  const GaugeField& thin;
-  Fattening first_level;
-  const GaugeField& unprojected;
-  const GaugeField& projected;
-  Fattening second_level;
-};
-
 /// Collects such terms, and takes their derivative back through the smearing.
 class HisqDerivative {
  public:
-  explicit HisqDerivative(const Lattice& lattice);
+  /// The border is that of the lattice, and must outlive this.
+  HisqDerivative(Border& border, const Lattice& lattice);
 
   /// Adds a term, and returns its vector on all sites, which is to be filled before the next call.
   [[nodiscard]] Field add(const HopWeights& weights);
+  /// Adds the terms weight x^+ (4 m^2 - D^2) x of an operator with this Naik epsilon.
+  void add_normal(std::span<const Pole> poles, const Dirac& dirac, double naik_epsilon);
 
   /// The force of all terms. `filter` is that of HisqForceOptions.
   [[nodiscard]] Field force(const HisqStages& stages, double filter);
 
-  [[nodiscard]] Border& border() { return border_; }
-
  private:
+  [[nodiscard]] int waiting_count() const { return static_cast<int>(weights_.size()); }
   void add_waiting_terms();
 
-  Border border_;
+  Border* border_;
   /// Terms wait until there is a batch of them, since the derivatives are far larger than a vector.
   Field waiting_;
   std::vector<HopWeights> weights_;

@@ -2,68 +2,61 @@
 
 #include <fmt/core.h>
 
+#include "quarkline/dirac/stencil.hpp"
 #include "quarkline/force/hisq_derivative.hpp"
-#include "quarkline/force/hisq_kernels.hpp"
-#include "quarkline/lattice/launch.hpp"
 
 namespace quarkline {
 namespace {
 
-/// The staggered signs around a plaquette multiply to -1.
-constexpr Fattening for_signed_links(Fattening c) {
-  c.c3 = -c.c3;
-  c.c7 = -c.c7;
-  return c;
+/// Only compressed links keep their coefficient apart.
+bool may_have_epsilon(const DiracData& action, double naik_epsilon) {
+  const double coefficient = action.naik.value().unit() * fixed_point_one;
+  return action.format == LinkFormat::full ||
+         std::abs(coefficient - hisq_second_level(naik_epsilon).naik) < 1e-14;
 }
 
 }  // namespace
 
+struct HisqForce::Parts {
+  Parts(const GaugeField& thin, const BoundaryPhases& boundary)
+      : border(thin.lattice()), links(border, thin, boundary), derivative(border, thin.lattice()) {}
+
+  Border border;
+  HisqLinks links;
+  HisqDerivative derivative;
+};
+
 HisqForce::HisqForce(const GaugeField& links, const HisqForceOptions& options)
-    : links_(links.copy()),
-      filter_(options.filter),
-      derivative_(std::make_shared<HisqDerivative>(links.lattice())) {
+    : lattice_(links.lattice()), filter_(options.filter) {
   if (!std::isfinite(filter_) || filter_ < 0)
     throw InputError(fmt::format("the filter is {}, but must be finite and not negative", filter_));
-  ApplyFermionPhases kernel{.links = links_.view()};
-  for (int mu = 0; mu < dimensions; ++mu) {
-    const std::complex<double> phase = options.boundary.at(mu);
-    if (!(std::abs(std::abs(phase) - 1) < 1e-13))
-      throw InputError("the HISQ force needs boundary phases of modulus 1, and no open boundary");
-    kernel.phases.at(mu) = {phase.real(), phase.imag()};
-  }
-  launch(links_, kernel);
+  parts_ = std::make_unique<Parts>(links, options.boundary);
 }
+
+HisqForce::HisqForce(HisqForce&& other) noexcept = default;
+HisqForce& HisqForce::operator=(HisqForce&& other) noexcept = default;
+HisqForce::~HisqForce() = default;
 
 void HisqForce::add_normal(double weight, const Field& x, const Dirac& dirac, double naik_epsilon,
                            Caller caller) {
   const FieldShape shape{FieldKind::colour_vector, Precision::f64, Sites::even, x.columns()};
-  require_shape(x, links_.lattice(), shape, caller);
-  if (!dirac.is_staggered() || dirac.lattice() != links_.lattice())
+  require_shape(x, lattice_, shape, caller);
+  const DiracData& action = dirac.stencil().action();
+  if (!action.naik || dirac.lattice() != lattice_)
     throw InputError(located("a HISQ term needs a HISQ operator on the force's lattice", caller));
   if (!std::isfinite(weight + naik_epsilon))
     throw InputError("the weight and the Naik epsilon of a HISQ term must be finite");
-  // The change is 2 weight Re (D x)^+ dD x.
-  const Fattening own = hisq_second_level(naik_epsilon);
-  const HopWeights weights{.fat = -2 * weight,
-                           .three_hops = -2 * weight * own.naik,
-                           .one_hop = -2 * weight * (own.c1 - hisq_second_level(0).c1)};
-  for (int c = 0; c < x.columns(); ++c) {
-    const Field whole = derivative_->add(weights);
-    Field even = whole.on(Sites::even);
-    Field odd = whole.on(Sites::odd);
-    assign(even, x.slice(c));
-    dirac.hop(odd, even, Dagger::no, caller);
+  if (!may_have_epsilon(action, naik_epsilon)) {
+    throw InputError(located(
+        fmt::format("the operator of a HISQ term does not have the Naik epsilon {}", naik_epsilon),
+        caller));
   }
+  std::vector<Pole> poles;
+  poles.reserve(x.columns());
+  for (int c = 0; c < x.columns(); ++c) poles.push_back({weight, x.slice(c)});
+  parts_->derivative.add_normal(poles, dirac, naik_epsilon);
 }
 
-Field HisqForce::finish() {
-  constexpr Fattening first_level = for_signed_links(fat7);
-  Border& border = derivative_->border();
-  const GaugeField v(border.crop(fatten(border, border.extend(links_), first_level)));
-  GaugeField w = v.copy();
-  project_to_u3(w);
-  return derivative_->force({links_, first_level, v, w, for_signed_links(hisq_second_level(0))},
-                            filter_);
-}
+Field HisqForce::finish() { return parts_->derivative.force(parts_->links.stages(), filter_); }
 
 }  // namespace quarkline

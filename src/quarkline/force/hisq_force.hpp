@@ -7,8 +7,6 @@
 
 namespace quarkline {
 
-class HisqDerivative;
-
 struct HisqForceOptions {
   BoundaryPhases boundary = antiperiodic_in_time;
   /// The derivative of the projection to U(3) grows as 1 / sqrt of the least eigenvalue of V^+ V.
@@ -20,6 +18,9 @@ struct HisqForceOptions {
 class HisqForce {
  public:
   explicit HisqForce(const GaugeField& links, const HisqForceOptions& options = {});
+  HisqForce(HisqForce&& other) noexcept;
+  HisqForce& operator=(HisqForce&& other) noexcept;
+  ~HisqForce();
 
   /// Adds weight x^+ (4 m^2 - D^2) x for each column of x, which is on even sites and stays fixed.
   /// `dirac` is the HISQ operator of the same links, boundary and Naik epsilon, with any mass.
@@ -29,12 +30,13 @@ class HisqForce {
   /// What the terms so far add to dP/dt.
   [[nodiscard]] Field finish();
 
-  [[nodiscard]] const Lattice& lattice() const { return links_.lattice(); }
+  [[nodiscard]] const Lattice& lattice() const { return lattice_; }
 
  private:
-  GaugeField links_;
+  struct Parts;
+  Lattice lattice_;
   double filter_;
-  std::shared_ptr<HisqDerivative> derivative_;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace quarkline

@@ -4,13 +4,16 @@
 #include "quarkline/dirac/pack_links_kernel.hpp"
 #include "quarkline/gauge/paths.hpp"
 
-// A derivative of f by the links L is the matrix G with df = sum Re tr G^+ dL.
+// A derivative of f by the links L is the matrix G with df = sum Re tr G^+ dL. That by their
+// rotation is Z = L G^+, with df = sum Re tr T Z under dL = T L; only its anti-Hermitian part
+// counts.
 
 namespace quarkline {
 
 /// Multiplies in the staggered signs and the boundary phases.
 struct ApplyFermionPhases : InDouble {
   FieldView links;
+  FieldView product;
   std::array<Complex<double>, dimensions> phases;
 
   template <class Site>
@@ -19,7 +22,7 @@ struct ApplyFermionPhases : InDouble {
     auto u = load<Links>(links, site, mu);
     if (mu != time_direction) u = PackLinks::eta(site, mu) * u;
     const auto crosses = global_coordinate(site, mu) == site.map->global_extents[mu] - 1;
-    store<Links>(links, site, mu, where(crosses, spread<NumberOf<Site>>(phases[mu]) * u, u));
+    store<Links>(product, site, mu, where(crosses, spread<NumberOf<Site>>(phases[mu]) * u, u));
   }
 };
 
@@ -57,11 +60,12 @@ struct AddOuterProducts : InBricks<> {
   }
 };
 
-/// Adds the derivative by each link of the three products of three links that hold it.
-struct AddNaikDerivative : InBricks<> {
+/// Z of each link, from the three products of three links that hold it and from its own G.
+struct NaikDerivative : InBricks<> {
   FieldView links;
   FieldView by_product;  ///< At the middle link.
-  FieldView derivative;
+  FieldView by_link;
+  FieldView z;
 
   template <class Site>
   QL_INLINE void operator()(F64, const Site& site) const {
@@ -72,9 +76,39 @@ struct AddNaikDerivative : InBricks<> {
     const auto g = [&](const Site& at) { return link(by_product, at, mu); };
     auto sum = (g(ahead) * back(ahead.step(mu, 1)) + back(behind) * g(site)) * back(ahead);
     sum += back(behind) * (back(behind.step(mu, -1)) * g(behind));
-    store<Links>(derivative, site, mu, load<Links>(derivative, site, mu) + sum);
+    sum += load<Links>(by_link, site, mu);
+    store<Links>(z, site, mu, load<Links>(links, site, mu) * adjoint(sum));
   }
 };
+
+/// Z += U G^+
+struct AddLinkDerivative : InDouble {
+  FieldView links;
+  FieldView by_link;
+  FieldView z;
+
+  template <class Site>
+  QL_INLINE void operator()(F64, const Site& site) const {
+    auto sum = load<Links>(z, site, 0);
+    AnyLinks::accumulate(sum, load<Links>(links, site, 0), adjoint(load<Links>(by_link, site, 0)));
+    store<Links>(z, site, 0, sum);
+  }
+};
+
+/// A sum of products a b^+ up to its Hermitian part, which takes half the registers: what belongs
+/// at (j, i) is kept at (i, j) as its negative conjugate, and the diagonal is imaginary.
+template <class N>
+QL_INLINE void add_skew_product(Matrix<N>& sum, const Matrix<N>& a, const Matrix<N>& b) {
+  QL_UNROLL
+  for (int n = 0; n < 9; ++n) {
+    const int i = n % 3;
+    const int j = (i + 1) % 3;
+    const int k = n / 3;
+    sum(i, j) =
+        add_product(add_product(sum(i, j), a(i, k), conj(b(j, k))), -b(i, k), conj(a(j, k)));
+    sum(i, i).im = add_product(sum(i, i), a(i, k), conj(b(i, k))).im;
+  }
+}
 
 /// A term weight Re tr Y^+ S_nu[X], of two fields on the links in direction mu.
 struct StapleTerm {
@@ -82,37 +116,43 @@ struct StapleTerm {
   double weight;
 };
 
-/// Adds the derivative of such terms by the sides of their staples: the staples of U_nu in
-/// direction mu, with X for one side and Y for the other. There is one column for each nu.
-struct AddSideDerivative : InBricks<> {
+/// Adds Z of such terms for the sides of their staples, with one column for each nu. A plaquette
+/// is visited once for both its sides, so that at x + mu needs a sum of its own.
+struct AddSideDerivative : InBricks<255> {
   static constexpr int terms_per_side = 4;
   FieldView links;
-  FieldView derivative;
+  FieldView z_near;
+  FieldView z_far;
   int mu;
   std::array<std::array<StapleTerm, terms_per_side>, 3> terms{};
 
   template <class Site>
   QL_INLINE void operator()(F64, const Site& site) const {
+    using N = NumberOf<Site>;
     const int nu = other_direction(mu, site.column);
-    const Site behind = site.step(mu, -1);
-    auto sum = load<Links>(derivative, site, nu);
+    const Site ahead = site.step(mu, 1);
+    const Site above = site.step(nu, 1);
+    const Matrix<N> up = load<Links>(links, site, nu);
+    const Matrix<N> down = adjoint(link(links, ahead, nu));
+    Matrix<N> near{};
+    Matrix<N> far{};
+    // The staple below a link is the one above it, with X and Y exchanged.
     QL_ROLLED
     for (int n = 0; n < 2 * terms_per_side; ++n) {
       const StapleTerm& term = terms[site.column][n / 2];
-      const FieldView& first = term.fields[n % 2];
-      const FieldView& last = term.fields[1 - n % 2];
-      const auto weight = broadcast<NumberOf<Site>>(term.weight);
-      AnyLinks::accumulate(sum, weight * link(first, site, 0) * link(links, site.step(mu, 1), nu),
-                           adjoint(link(last, site.step(nu, 1), 0)));
-      AnyLinks::accumulate(sum, weight * adjoint(link(first, behind, 0)) * link(links, behind, nu),
-                           link(last, behind.step(nu, 1), 0));
+      const auto staple = up * link(term.fields[1 - n % 2], above, 0) * down;
+      const auto base = broadcast<N>(term.weight) * load<Links>(term.fields[n % 2], site, 0);
+      add_skew_product(near, staple, base);
+      add_skew_product(far, adjoint(staple), adjoint(base));
     }
-    store<Links>(derivative, site, nu, sum);
+    store<Links>(z_near, site, nu, load<Links>(z_near, site, nu) + near);
+    // The permutation of the lanes is its own inverse.
+    store<Links>(z_far, ahead, nu, load<Links>(z_far, ahead, nu) + ahead.aligned(far));
   }
 };
 
-/// Turns a derivative G by W = (V V^+)^(-1/2) V into that by V, which is K W for the solution of
-/// H K + K H = G W^+ - W G^+ with H = V W^+. Jacobi rotations give the eigenbasis of H, and its
+/// Turns Z of W = (V V^+)^(-1/2) V into the derivative G by V, which is K W for the solution of
+/// H K + K H = Z^+ - Z with H = V W^+. Jacobi rotations give the eigenbasis of H, and its
 /// eigenvalues to full relative accuracy.
 struct UndoProjection : InDouble {
   FieldView unprojected;
@@ -140,12 +180,12 @@ struct UndoProjection : InDouble {
     const std::array sigma{square_root(squares[0] + shift), square_root(squares[1] + shift),
                            square_root(squares[2] + shift)};
 
-    const auto w = basis * load<Links>(projected, site, mu);
-    const auto m = basis * load<Links>(derivative, site, mu) * adjoint(w);
+    const auto m = basis * adjoint(load<Links>(derivative, site, mu)) * adjoint(basis);
     const auto k = Matrix<N>::from([&](int i) {
       return reciprocal_or_zero(sigma[i / 3] + sigma[i % 3]) * (m[i] - conj(m(i % 3, i / 3)));
     });
-    store<Links>(derivative, site, mu, adjoint(basis) * (k * w));
+    store<Links>(derivative, site, mu,
+                 adjoint(basis) * k * basis * load<Links>(projected, site, mu));
   }
 };
 

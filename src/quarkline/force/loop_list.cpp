@@ -102,15 +102,13 @@ double sum_over_loops(const GaugeField& links, const LoopList& loops) {
 }
 
 // Under dU = T U, a loop W that begins with U changes by Re tr T W.
-Field force_of_loops(const GaugeField& links, double beta, const LoopList& loops) {
-  Border border(links.lattice());
-  const Field u = border.extend(links);
+Field force_of_loops(Border& border, const Field& links, double beta, const LoopList& loops) {
   const Field z(border.grown(), links.shape());
   for (const auto& [loop, weight] : distinct_loops(loops)) {
     for (const std::string& letters : from_each_link(parse_path(loop))) {
       const Path path = parse_path(letters);
       Field column = z.slice(path[0].mu);
-      axpby(-beta / 3 * weight, follow_path(border, u, path), 1, column);
+      axpby(-beta / 3 * weight, follow_path(border, links, path), 1, column);
     }
   }
   return force_from(border.crop(z));

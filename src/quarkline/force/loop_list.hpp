@@ -3,6 +3,7 @@
 #include <map>
 
 #include "quarkline/force/gauge_action.hpp"
+#include "quarkline/lattice/border.hpp"
 
 // Gauge actions that are lists of loops. Paths are in the letters of parse_path().
 
@@ -16,7 +17,7 @@ WeightedPaths distinct_loops(const LoopList& loops);
 /// The sum over sites and loops of weight (1 - Re tr W / 3).
 double sum_over_loops(const GaugeField& links, const LoopList& loops);
 
-/// The force of beta times that sum.
-Field force_of_loops(const GaugeField& links, double beta, const LoopList& loops);
+/// The force of beta times that sum, on the rank's own sites. The links are on the grown lattice.
+Field force_of_loops(Border& border, const Field& links, double beta, const LoopList& loops);
 
 }  // namespace quarkline

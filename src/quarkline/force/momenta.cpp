@@ -29,7 +29,7 @@ void move_links(GaugeField& links, const Field& momenta, double time, Caller cal
 Field force_from(const Field& z, Caller caller) {
   require_shape(z, z.lattice(), GaugeField::links, caller);
   Field force = Field::uninitialised(z.lattice(), z.shape());
-  launch(force, ProjectToAlgebra{{}, z.view(), {}, force.view()});
+  launch(force, ProjectToAlgebra{{}, z.view(), force.view()});
   return force;
 }
 

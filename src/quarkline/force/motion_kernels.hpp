@@ -4,18 +4,15 @@
 
 namespace quarkline {
 
-/// TA(Z), or with links TA(U Z^+).
+/// TA(Z)
 struct ProjectToAlgebra : InDouble {
   FieldView z;
-  FieldView links;
   FieldView projected;
 
   template <class Site>
   QL_INLINE void operator()(F64, const Site& site) const {
     const int mu = site.column;
-    auto m = load<Links>(z, site, mu);
-    if (links.data != nullptr) m = load<Links>(links, site, mu) * adjoint(m);
-    store<Links>(projected, site, mu, as_matrix(traceless_antihermitian(m)));
+    store<Links>(projected, site, mu, as_matrix(traceless_antihermitian(load<Links>(z, site, mu))));
   }
 };
 
@@ -36,7 +33,7 @@ struct RotateLinks : InDouble {
 /// TA(C U^+), where C is the weighted sum of the staples of all loops through a link.
 struct LoopForce : InBricks<> {
   Su3Links links;
-  FieldView force;  ///< With a weight for rectangles, it comes with their C U^+.
+  FieldView force;
   double plaquette;
   double rectangle;
   double parallelogram;
@@ -47,16 +44,29 @@ struct LoopForce : InBricks<> {
     const Step mu{site.column, 1};
     auto around =
         broadcast<N>(plaquette) * staple_sum(links, site, mu.mu, {true, true, true, true});
-    const int parallelograms = parallelogram == 0 ? 0 : 24;
+    // The staples of five links are (a, b, mu, -a, -b), and six of them share each first link.
+    const int first_steps = rectangle == 0 && parallelogram == 0 ? 0 : 7;
     QL_ROLLED
-    for (int n = 0; n < parallelograms; ++n) {
-      const Step nu{other_direction(mu.mu, n / 8), 1 - n / 4 % 2 * 2};
-      const Step rho{other_direction(mu.mu, (n / 8 + 1 + n / 2 % 2) % 3), 1 - n % 2 * 2};
-      around += broadcast<N>(parallelogram) * path(links, site, nu, rho, mu, -nu, -rho);
+    for (int i = 0; i < first_steps; ++i) {
+      const Step a = i == 6 ? -mu : across(mu, i);
+      const Site corner = site.step(a.mu, a.sign);
+      Matrix<N> rest{};
+      QL_ROLLED
+      for (int j = 0; j < 6; ++j) {
+        // The step back along a would make no loop, so mu takes its place.
+        const Step b = i < 6 && j == (i ^ 1) ? mu : across(mu, j);
+        const double weight = i == 6 || j / 2 == i / 2 ? rectangle : parallelogram;
+        if (weight != 0) rest += broadcast<N>(weight) * path(links, corner, b, mu, -a, -b);
+      }
+      AnyLinks::accumulate(around, path(links, site, a), rest);
     }
-    auto loops = around * adjoint(links(site, mu.mu));
-    if (rectangle != 0) loops += broadcast<N>(rectangle) * load<Links>(force, site, mu.mu);
+    const auto loops = around * adjoint(links(site, mu.mu));
     store<Links>(force, site, mu.mu, as_matrix(traceless_antihermitian(loops)));
+  }
+
+  /// The n-th of the six steps that are not along mu.
+  QL_INLINE static Step across(Step mu, int n) {
+    return {other_direction(mu.mu, n / 2), 1 - n % 2 * 2};
   }
 };
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "quarkline/force/hisq_derivative.hpp"
 #include "quarkline/force/hisq_force.hpp"
 #include "quarkline/hmc/factors.hpp"
 #include "quarkline/hmc/term.hpp"
@@ -16,8 +17,11 @@ std::string joined_names(const std::vector<SeaQuarks>& flavours) {
 
 class HisqTerm final : public Term {
  public:
-  HisqTerm(const HmcOptions& options, std::vector<SeaQuarks> flavours, int level, SolverCost& cost)
-      : Term(joined_names(flavours), level), boundary_(flavours.at(0).quark.boundary) {
+  HisqTerm(const Lattice& lattice, const HmcOptions& options, std::vector<SeaQuarks> flavours,
+           int level, SolverCost& cost)
+      : Term(joined_names(flavours), level),
+        border_(lattice),
+        boundary_(flavours.at(0).quark.boundary) {
     std::ranges::stable_sort(flavours, {}, [](const SeaQuarks& q) { return *q.quark.mass; });
     for (const SeaQuarks& quarks : flavours) {
       Family& family =
@@ -32,33 +36,37 @@ class HisqTerm final : public Term {
 
   double draw(const GaugeField& links, Dice& dice) override {
     double sum = 0;
-    for_each_field(links, [&](Pseudofermion& field, const Dirac& dirac, double) {
-      field.draw(dirac, dice);
-      sum += field.action(dirac);
+    for_each_family(links, [&](std::span<Pseudofermion> fields, const Dirac& dirac, double) {
+      for (Pseudofermion& field : fields) {
+        field.draw(dirac, dice);
+        sum += field.action(dirac);
+      }
     });
     return sum;
   }
 
   double action(const GaugeField& links) override {
     double sum = 0;
-    for_each_field(links, [&](const Pseudofermion& field, const Dirac& dirac, double) {
-      sum += field.action(dirac);
+    for_each_family(links, [&](std::span<Pseudofermion> fields, const Dirac& dirac, double) {
+      for (const Pseudofermion& field : fields) sum += field.action(dirac);
     });
     return sum;
   }
 
   Field force(const GaugeField& links) override {
-    HisqForce sum(links, {.boundary = boundary_});
-    for_each_field(links, [&](const Pseudofermion& field, const Dirac& dirac, double epsilon) {
-      for (const auto& [weight, x] : field.derivative(dirac))
-        sum.add_normal(weight, x, dirac, epsilon);
-    });
-    return sum.finish();
+    HisqDerivative sum(border_, links.lattice());
+    const HisqStages stages = for_each_family(
+        links, [&](std::span<Pseudofermion> fields, const Dirac& dirac, double epsilon) {
+          for (const Pseudofermion& field : fields)
+            sum.add_normal(field.derivative(dirac), dirac, epsilon);
+        });
+    return sum.force(stages, HisqForceOptions{}.filter);
   }
 
   void check_spectra(const GaugeField& links, Dice& dice) override {
-    for (const auto& [epsilon, family] : families_)
-      check_spectrum(make_dirac(links, family.lightest), family.fields, dice);
+    for_each_family(links, [&](std::span<Pseudofermion> fields, const Dirac& dirac, double) {
+      check_spectrum(dirac, fields, dice);
+    });
   }
 
  private:
@@ -68,22 +76,28 @@ class HisqTerm final : public Term {
     std::vector<Pseudofermion> fields;
   };
 
-  void for_each_field(const GaugeField& links, const auto& visit) {
+  /// Smears the links once for all operators, and returns what the force needs of that.
+  template <class Visit>
+  HisqStages for_each_family(const GaugeField& links, const Visit& visit) {
+    HisqLinks smeared(border_, links, boundary_);
     for (auto& [epsilon, family] : families_) {
-      const Dirac dirac = make_dirac(links, family.lightest);
-      for (Pseudofermion& field : family.fields) visit(field, dirac, epsilon);
+      const ActionChoice& quark = family.lightest;
+      visit(family.fields, smeared.dirac(*quark.mass, epsilon, quark.link_format), epsilon);
     }
+    return std::move(smeared).stages();
   }
 
+  Border border_;
   BoundaryPhases boundary_;
   std::map<double, Family> families_;
 };
 
 }  // namespace
 
-std::unique_ptr<Term> hisq_term(const HmcOptions& options, const std::vector<SeaQuarks>& flavours,
-                                int level, SolverCost& cost) {
-  return std::make_unique<HisqTerm>(options, flavours, level, cost);
+std::unique_ptr<Term> hisq_term(const Lattice& lattice, const HmcOptions& options,
+                                const std::vector<SeaQuarks>& flavours, int level,
+                                SolverCost& cost) {
+  return std::make_unique<HisqTerm>(lattice, options, flavours, level, cost);
 }
 
 }  // namespace quarkline::hmc

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "quarkline/dirac/dirac.hpp"
+#include "quarkline/force/pole.hpp"
 #include "quarkline/hmc/dice.hpp"
 #include "quarkline/hmc/options.hpp"
 #include "quarkline/hmc/rational.hpp"
@@ -27,12 +28,6 @@ struct Determinant {
 struct SolverCost {
   std::int64_t iterations = 0;
   double seconds = 0;
-};
-
-/// One part of a derivative: weight x^+ dK x.
-struct Pole {
-  double weight;
-  Field x;
 };
 
 /// A determinant as the integral of exp(-S) over phi, where S = phi^+ r(K) phi and r is its inverse

@@ -2,18 +2,24 @@
 
 #include <algorithm>
 
+#include "quarkline/force/gauge_force.hpp"
+
 namespace quarkline::hmc {
 namespace {
 
 class GaugeTerm final : public Term {
  public:
-  GaugeTerm(GaugeAction action, int level) : Term("gauge", level), action_(std::move(action)) {}
+  GaugeTerm(const Lattice& lattice, GaugeAction action, int level)
+      : Term("gauge", level), action_(std::move(action)), border_(lattice) {}
 
   double action(const GaugeField& links) override { return gauge_action(links, action_); }
-  Field force(const GaugeField& links) override { return gauge_force(links, action_); }
+  Field force(const GaugeField& links) override {
+    return unchecked_gauge_force(border_, links, action_);
+  }
 
  private:
   GaugeAction action_;
+  Border border_;
 };
 
 }  // namespace
@@ -21,7 +27,7 @@ class GaugeTerm final : public Term {
 Terms make_terms(const Lattice& lattice, const HmcOptions& options, SolverCost& cost) {
   const int levels = static_cast<int>(options.levels.size());
   Terms terms;
-  terms.push_back(std::make_unique<GaugeTerm>(options.gauge, levels - 1));
+  terms.push_back(std::make_unique<GaugeTerm>(lattice, options.gauge, levels - 1));
   for (int level = 0; level < levels; ++level) {
     std::vector<SeaQuarks> staggered;
     for (const SeaQuarks& quarks : options.quarks) {
@@ -32,7 +38,7 @@ Terms make_terms(const Lattice& lattice, const HmcOptions& options, SolverCost& 
         terms.push_back(wilson_term(lattice, options, quarks, level, cost));
       }
     }
-    if (!staggered.empty()) terms.push_back(hisq_term(options, staggered, level, cost));
+    if (!staggered.empty()) terms.push_back(hisq_term(lattice, options, staggered, level, cost));
   }
   return terms;
 }

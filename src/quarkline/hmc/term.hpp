@@ -38,7 +38,8 @@ Terms make_terms(const Lattice& lattice, const HmcOptions& options, SolverCost& 
 std::unique_ptr<Term> wilson_term(const Lattice& lattice, const HmcOptions& options,
                                   const SeaQuarks& quarks, int level, SolverCost& cost);
 /// All HISQ factors of a level, which share the way back through the smearing.
-std::unique_ptr<Term> hisq_term(const HmcOptions& options, const std::vector<SeaQuarks>& flavours,
-                                int level, SolverCost& cost);
+std::unique_ptr<Term> hisq_term(const Lattice& lattice, const HmcOptions& options,
+                                const std::vector<SeaQuarks>& flavours, int level,
+                                SolverCost& cost);
 
 }  // namespace quarkline::hmc
