@@ -140,14 +140,21 @@ struct AddSideDerivative : InBricks<255> {
     QL_ROLLED
     for (int n = 0; n < 2 * terms_per_side; ++n) {
       const StapleTerm& term = terms[site.column][n / 2];
-      const auto staple = up * link(term.fields[1 - n % 2], above, 0) * down;
-      const auto base = broadcast<N>(term.weight) * load<Links>(term.fields[n % 2], site, 0);
+      const auto staple = up * streamed(term.fields[1 - n % 2], above) * down;
+      const auto base = broadcast<N>(term.weight) * streamed(term.fields[n % 2], site);
       add_skew_product(near, staple, base);
       add_skew_product(far, adjoint(staple), adjoint(base));
     }
     store<Links>(z_near, site, nu, load<Links>(z_near, site, nu) + near);
     // The permutation of the lanes is its own inverse.
     store<Links>(z_far, ahead, nu, load<Links>(z_far, ahead, nu) + ahead.aligned(far));
+  }
+
+  /// A CPU does not follow so many fields by itself, and would wait for memory half of the time.
+  template <class Site>
+  QL_INLINE static auto streamed(const FieldView& field, const Site& site) {
+    site.template prefetch_next<double, 18>(records(field, site, 0));
+    return link(field, site, 0);
   }
 };
 
