@@ -198,5 +198,27 @@ TEST(Chains, KeepTheirLinksOnARejection) {
   EXPECT_EQ(relative_difference(chain.links(), links), 0);
 }
 
+TEST(Chains, RepeatTheirBitsInFlatMemory) {
+  const GaugeField links = warm_links(test_context(), {2, 2, 2, 2});
+  const Device& device = links.context().device();
+  HmcOptions options = tight({hisq_types[2], wilson_types[3]}, {{Integrator::leapfrog, 1}});
+  options.tolerance = options.force_tolerance = 1e-5;
+  options.warm_up = 2;
+  const auto run = [&] {
+    Hmc chain(links, options);
+    std::vector<double> changes;
+    std::vector<std::size_t> used;
+    for (int n = 0; n < 4; ++n) {
+      changes.push_back(chain.step().delta_h);
+      links.context().queue().wait();
+      used.push_back(device.used_bytes());
+    }
+    EXPECT_EQ(used.back(), used[1]);
+    return std::tuple(changes, chain.links().download(), used.back());
+  };
+  const auto first = run();
+  EXPECT_EQ(run(), first);
+}
+
 }  // namespace
 }  // namespace quarkline

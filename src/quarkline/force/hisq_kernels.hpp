@@ -153,7 +153,7 @@ struct AddSideDerivative : InBricks<255> {
   /// A CPU does not follow so many fields by itself, and would wait for memory half of the time.
   template <class Site>
   QL_INLINE static auto streamed(const FieldView& field, const Site& site) {
-    site.template prefetch_next<double, 18>(records(field, site, 0));
+    site.template prefetch_next<double, 18, 0, 1>(records(field, site, 0));
     return link(field, site, 0);
   }
 };
