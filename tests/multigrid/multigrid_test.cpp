@@ -1,48 +1,15 @@
 #include <unistd.h>
 
+#include "multigrid/fixture.hpp"
 #include "quarkline/io/multigrid_file.hpp"
 #include "quarkline/lattice/time_slices.hpp"
 #include "quarkline/measure/sources.hpp"
 #include "quarkline/solve/inverse.hpp"
-#include "quarkline/solve/multigrid/on_demand.hpp"
-#include "quarkline/solve/system.hpp"
-#include "solve/fixture.hpp"
 
 namespace quarkline {
 namespace {
 
 using testing::HasSubstr;
-
-class Multigrids : public testing::Test {
- protected:
-  [[nodiscard]] Field noise(int columns = 1) const {
-    return gaussian_noise(links.lattice(), light.shape(Precision::f64, columns), 9);
-  }
-
-  /// Returns the iterations.
-  int expect_solved_by(const Multigrid& multigrid, const Dirac& dirac, int columns = 1) const {
-    const Solution solution = solve(dirac, noise(columns), {.multigrid = &multigrid});
-    expect_solved(dirac, noise(columns), solution);
-    EXPECT_EQ(name(solution.report.solver), "multigrid");
-    return solution.report.iterations();
-  }
-
-  [[nodiscard]] bool shares_a_gpu() const {
-    return context.communicator().size() > 1 && context.device().backend() == Backend::cuda;
-  }
-
-  static GaugeField tiny_links(const Context& on) {
-    GaugeField tiny(Lattice(on, {4, 4, 4, 4}));
-    heatbath(tiny, {.sweeps = 2});
-    return tiny;
-  }
-
-  static constexpr double light_mass = -0.3;
-  std::string log;
-  const Context context = test_context({.log = [this](std::string_view line) { log += line; }});
-  const GaugeField links = thermalised(context, 1);
-  const Dirac light = clover(links, {.mass = light_mass, .csw = 1.769});
-};
 
 TEST_F(Multigrids, ConvergesQuicklyOnTwoLevelsAndOnThree) {
   const int krylov = solve(light, noise(), {.solver = Solver::bicgstab}).report.iterations();
@@ -124,53 +91,6 @@ TEST_F(Multigrids, ResolvesAHeavyQuarkFarFromItsSource) {
   }
 }
 
-TEST_F(Multigrids, PaysOnlyForLongSolves) {
-  const Dirac large = wilson(GaugeField(Lattice(context, {16, 16, 16, 16})), {});
-  EXPECT_TRUE(may_turn_to_multigrid(large, {}));
-  EXPECT_FALSE(may_turn_to_multigrid(large, {.solver = Solver::bicgstab}));
-  EXPECT_FALSE(may_turn_to_multigrid(light, {}));
-  const bool on_cpu = context.device().backend() == Backend::cpu;  // A GPU needs more sites.
-  const auto pays = [&](const Outlook& outlook) {
-    return MultigridOnDemand(large, {}).pays(outlook);
-  };
-  EXPECT_FALSE(pays({.iterations = 12 * 300, .decades = 12 * 10}));
-  EXPECT_FALSE(pays({.iterations = 1000, .decades = 10}));
-  EXPECT_EQ(pays({.iterations = 12 * 1000, .decades = 12 * 10}), on_cpu);
-
-  MultigridOnDemand in_parts(large, {});
-  for (int part = 0; part < 2; ++part) {
-    for (const double left : {1.0, 0.9, 0.8, 0.1})
-      EXPECT_FALSE(in_parts.pays({.iterations = 1000 * left, .decades = 10 * left})) << part;
-  }
-  EXPECT_EQ(in_parts.pays({.iterations = 1000, .decades = 10}), on_cpu);
-}
-
-TEST_F(Multigrids, TheBatchesOfASolveShareOneSetUp) {
-  if (context.communicator().size() > 1) GTEST_SKIP() << "one rank is enough";
-  int set_ups = 0;
-  const GaugeField tiny =
-      tiny_links(test_context({.progress = [&](std::string_view task, double done) {
-        set_ups += task == "multigrid set-up" && done == 1 ? 1 : 0;
-      }}));
-  const Dirac dirac = wilson(tiny, {.mass = 0.5});
-  const SolveOptions options{.solver = Solver::multigrid};
-  const System system(dirac, options);
-  const Field b = gaussian_noise(tiny.lattice(), dirac.shape(Precision::f64, 2), 1);
-  const Field x(b.lattice(), b.shape());
-  for (const int c : {0, 1}) {
-    Field column = x.slice(c);
-    const std::vector goals = goals_for(norms(b.slice(c)), 1e-6);
-    EXPECT_TRUE(system.slice(c, 1).solve(column, b.slice(c), goals, options).report.converged());
-  }
-  EXPECT_EQ(set_ups, 1);
-
-  MultigridOnDemand automatic(dirac, {});
-  const Outlook short_solve{.iterations = 400, .decades = 10, .columns = 1};
-  EXPECT_FALSE(automatic.pays(short_solve));
-  EXPECT_TRUE(automatic.with_cycle({}).preconditioner.has_value());
-  EXPECT_EQ(automatic.pays(short_solve), context.device().backend() == Backend::cpu);
-}
-
 TEST_F(Multigrids, ChecksParametersBeforeAnyWork) {
   int progress = 0;
   const GaugeField unit(
@@ -225,21 +145,6 @@ TEST_F(Multigrids, UselessVectorsCostNoAccuracy) {
   EXPECT_EQ(name(solution.report.solver), "bicgstab");
   EXPECT_THAT(Multigrid(light, Field(junk.lattice(), junk.shape())).failure(),
               HasSubstr("coarse levels are not finite"));
-}
-
-TEST_F(Multigrids, AKrylovSolveForecastsItsRestAndGivesWay) {
-  const auto run = [&](const GivesWay& gives_way) {
-    Field b = noise().on(Sites::even).copy();
-    Field x(b.lattice(), b.shape());
-    const std::array target{1e-8 * norms(b)[0]};
-    return solve_reliably(light.schur(), x, b, target, {.solver = Solver::bicgstab}, {}, gives_way);
-  };
-  Outlook last;
-  const SolveReport halfway = run([&](const Outlook& now) { return (last = now).decades < 4; });
-  EXPECT_EQ(name(halfway.columns[0].status), "stagnated");
-  const int rest = run({}).iterations() - halfway.iterations();
-  EXPECT_GT(last.iterations, rest / 4);
-  EXPECT_LT(last.iterations, rest * 4);
 }
 
 TEST_F(Multigrids, RefreshesFollowTheLinksInFlatMemory) {

@@ -14,7 +14,7 @@ struct LevelSettings {
   int most_iterations;
 };
 constexpr LevelSettings middle_level{3, 8, 8};
-constexpr LevelSettings coarsest_level{5, 16, 32};
+constexpr LevelSettings coarsest_level{5, 16, 64};
 
 const LevelSettings& settings_for(std::span<const Blocking> blockings) {
   return blockings.size() > 1 ? middle_level : coarsest_level;
@@ -63,25 +63,27 @@ void CoarseLevel::fit_smoother(const MatrixView& noise, int degree) {
   polynomial_ = fit_polynomial(overlaps);
 }
 
-/// Near-null vectors are the hardest sources that a cycle meets, and the last are the lowest.
+/// The outer solver soon leaves only the modes that a cycle is worst at. So this starts from the
+/// lowest near-null vectors, which are the last, and then solves for what each solve leaves over.
 void CoarseLevel::count_iterations(const MatrixView& near_null, double tolerance, int most) {
   constexpr int samples = 4;
-  const MatrixView reduced = reduced_.with_columns(0, samples);
-  schur_.reduce(reduced, near_null.with_columns(near_null.columns - samples, samples));
-  gcr_.start(reduced);
-  const auto residual2 = [&] {
+  constexpr int rounds = 3;
+  const MatrixView source = reduced_.with_columns(0, samples);
+  const MatrixView residual = gcr_.residual(samples);
+  const auto size = [&] {
     double sum = 0;
-    for (const OverlapSums& sums : gcr_.overlaps(gcr_.residual(samples), gcr_.residual(samples)))
-      sum += sums.norm;
-    return sum;
+    for (const OverlapSums& sums : gcr_.overlaps(residual, residual)) sum += sums.norm;
+    return std::sqrt(sum);
   };
-  const double first = residual2();
-  double now = first;
-  do {
-    iterate();
-    now = residual2();
-  } while (++iterations_ < most && now > tolerance * tolerance * first);
-  finite_ = std::isfinite(now);
+  schur_.reduce(source, near_null.with_columns(near_null.columns - samples, samples));
+  for (int round = 0; round < rounds && iterations_ < most; ++round) {
+    gcr_.start(source);
+    const double target = tolerance * size();
+    for (int done = 0; done < iterations_; ++done) iterate();
+    for (; iterations_ == 0 || (iterations_ < most && size() > target); ++iterations_) iterate();
+    launch(grid_.context(), grid_.even(), ScaledSum{{source}, residual});
+  }
+  finite_ = std::isfinite(size());
 }
 
 void CoarseLevel::correct(const Field& x, const Field& r) {
