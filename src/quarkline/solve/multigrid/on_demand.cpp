@@ -13,7 +13,7 @@ struct Costs {
   double decade;
   double set_up_bytes_per_site;  ///< At its peak, with what the host's pool keeps idle.
 };
-constexpr Costs on_cpu{2000, 15, 30e3};
+constexpr Costs on_cpu{2500, 15, 30e3};
 constexpr Costs on_gpu{4000, 25, 15e3};
 /// A smaller lattice leaves a GPU idle in much of a set-up.
 constexpr std::int64_t least_sites_on_gpu = 1 << 19;
