@@ -1,9 +1,12 @@
 #include "milc/adapter.hpp"
 
 #include <fmt/core.h>
+#include <omp.h>
 
 #include <cstdlib>
 #include <utility>
+
+#include "quarkline/device/cpu/host_memory.hpp"
 
 #if QUARKLINE_HAS_MPI
 #include <mpi.h>
@@ -11,8 +14,6 @@
 
 namespace quarkline::milc {
 namespace {
-
-constexpr std::align_val_t cache_line{64};
 
 // These are not destroyed at exit, when MPI and the GPU's driver may be gone already.
 Adapter* adapter = nullptr;
@@ -103,13 +104,18 @@ void qudaInit(QudaInitArgs_t args) {
 void qudaFinalize() { delete std::exchange(adapter, nullptr); }
 
 // Every transfer reorders the sites on the host, so pinning MILC's arrays would gain nothing.
+// Huge pages do: they are quicker to touch for the first time.
 void* qudaAllocatePinned(size_t bytes) {
   void* memory = nullptr;
-  exit_on_error([&] { memory = operator new(bytes, cache_line); });
+  exit_on_error([&] {
+    memory = quarkline::HostAllocator(omp_get_max_threads()).allocate(bytes);
+    if (memory == nullptr && bytes > 0)
+      throw quarkline::Error(fmt::format("the host has no room for {} bytes", bytes));
+  });
   return memory;
 }
 
-void qudaFreePinned(void* memory) { operator delete(memory, cache_line); }
+void qudaFreePinned(void* memory) { quarkline::HostAllocator(1).free(memory); }
 
 void* qudaAllocateManaged(size_t bytes) { return qudaAllocatePinned(bytes); }
 

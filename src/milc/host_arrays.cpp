@@ -56,8 +56,9 @@ HostArrays::HostArrays(const Lattice& lattice)
 
 std::span<Value> HostArrays::staging_for(const Field& field) {
   const std::size_t size = sites_.size() * field.columns() * components(field.shape().kind);
-  staging_.resize(std::max(staging_.size(), size));
-  return std::span(staging_).first(size);
+  if (staging_.size() < size * sizeof(Value))
+    staging_ = Buffer(lattice_.context().queue(), size * sizeof(Value), MemorySpace::pinned);
+  return {staging_.data<Value>(), size};
 }
 
 void HostArrays::visit(const Field& field, const HostArray& array, int reals, const auto& copy) {

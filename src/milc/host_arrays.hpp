@@ -50,7 +50,7 @@ class HostArrays {
 
   Lattice lattice_;
   std::vector<Site> sites_;  ///< In lexicographic order.
-  std::vector<std::complex<double>> staging_;
+  Buffer staging_;
 };
 
 }  // namespace quarkline::milc
