@@ -16,11 +16,11 @@ void bind_gauge_actions(nb::module_& module) {
   define(module, "one_loop_weights", &one_loop_weights, "u0"_a, "hisq_flavours"_a,
          "MILC's one-loop Symanzik action, whose beta is 10 / g^2.");
   options_class<Loop>(module, "Loop", "A closed path of a gauge action, such as 'xyXY'.",
-                      member("path", &Loop::path), member("weight", &Loop::weight),
+                      required("path", &Loop::path), required("weight", &Loop::weight),
                       member("all_orientations", &Loop::all_orientations));
   options_class<GaugeAction>(
       module, "GaugeAction", "A coupling, and LoopWeights or a list of Loop.",
-      member("beta", &GaugeAction::beta), member("weights", &GaugeAction::weights));
+      required("beta", &GaugeAction::beta), member("weights", &GaugeAction::weights));
 
   define(
       module, "gauge_action",
