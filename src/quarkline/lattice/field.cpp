@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/box_copy.hpp"
 #include "quarkline/lattice/layout.hpp"
@@ -10,6 +12,7 @@ namespace quarkline {
 namespace {
 
 constexpr int max_columns = 1 << 16;
+constexpr int max_layers = max_columns - 1;  // The depth of a CUDA grid.
 
 std::string describe(const Lattice& lattice, const FieldShape& shape) {
   constexpr std::array kinds{"colour-vector", "spinor", "colour-matrix"};
@@ -50,9 +53,10 @@ Field::Field(const Lattice& lattice, const FieldShape& shape, Uninitialised /*ta
     throw InputError(
         fmt::format("a field has 1 to {} columns, not {}", max_columns, shape.columns));
   }
-  if (shape.layers < 1 || shape.layers > max_columns / shape.columns) {
+  const int most_layers = std::min(max_columns / shape.columns, max_layers);
+  if (shape.layers < 1 || shape.layers > most_layers) {
     throw InputError(fmt::format("a field of {} columns has 1 to {} layers, not {}", shape.columns,
-                                 max_columns / shape.columns, shape.layers));
+                                 most_layers, shape.layers));
   }
   if (shape.kind == FieldKind::colour_matrix && shape.precision != Precision::f64) {
     throw InputError("a field of colour matrices is always in double precision");
