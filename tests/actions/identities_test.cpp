@@ -117,6 +117,8 @@ TEST_F(Actions, QuarksVanishOnOpenBoundariesAndNeverCrossThem) {
   EXPECT_GT(pion(quark)[slices - 2], 0);
   EXPECT_LT(relative_difference(solve(clover(cut, options), source).field, quark), 1e-10);
   EXPECT_THAT([&] { point_source(dirac); }, refuses_naming("open boundaries", "1 to 4"));
+  EXPECT_THAT([&] { wilson(cut, {}); }, refuses_naming("links are open in time"));
+  EXPECT_NO_THROW(laplacian(cut));
 }
 
 TEST_F(Actions, CfAddsToTheMassNextToOpenBoundaries) {

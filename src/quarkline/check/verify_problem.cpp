@@ -88,6 +88,9 @@ VerifyProblem::VerifyProblem(ActionChoice choice, const Lattice& lattice,
   reference::RandomFields random(options.seed);
   reference::Links u = random.rough_links(torus_);
   if (options.open_time) u = with_open_time(u);
+  // The sign multiplies only zero links, and operators refuse it there.
+  if (options.open_time && choice.boundary[time_direction] == -1.0)
+    choice.boundary[time_direction] = 1;
 
   const GaugeField links = uploaded(u, lattice, local_sites_);
   for (const LinkFormat format : options.link_formats) {

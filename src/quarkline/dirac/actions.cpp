@@ -6,6 +6,7 @@
 #include "quarkline/dirac/stencil.hpp"
 #include "quarkline/gauge/fat_links.hpp"
 #include "quarkline/gauge/unitarity.hpp"
+#include "quarkline/lattice/time_slices.hpp"
 
 namespace quarkline {
 namespace {
@@ -29,10 +30,21 @@ void check_boundary(const BoundaryPhases& boundary, const Lattice& lattice) {
     throw InputError("open boundaries need at least 4 time slices");
 }
 
+/// The default would silently let quarks live on the slices that such an ensemble keeps them off.
+void require_closed_time(const GaugeField& links) {
+  if (norm2_by_time_slice(links.slice(time_direction)).back() != 0) return;
+  throw InputError(
+      "these links are open in time (zero at t = T-1), so quarks cannot be antiperiodic: give them "
+      "the time boundary 'open' (0), which keeps them off the first and the last slice as in "
+      "openQCD, or 'periodic' (1) to let them live on all slices");
+}
+
 /// Checks what all actions share, and settles the link format.
 DiracData begin_action(HopFamily family, int depth, const GaugeField& links, const auto& options) {
   require_finite("the mass", options.mass);
   check_boundary(options.boundary, links.lattice());
+  if (family != HopFamily::laplacian && options.boundary[time_direction] == -1.0)
+    require_closed_time(links);
   require_halo_depth(links.lattice().geometry(), depth);
   DiracData action{family, options.link_format, is_open(options.boundary)};
   if (action.staggered()) action.diagonal = 2 * options.mass;
