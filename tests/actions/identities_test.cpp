@@ -123,8 +123,8 @@ TEST_F(Actions, QuarksVanishOnOpenBoundariesAndNeverCrossThem) {
 
 TEST_F(Actions, CfAddsToTheMassNextToOpenBoundaries) {
   const Field in = noise({});
-  Field difference = clover(links, {.boundary = open_in_time, .cf = 1.25})(in);
-  axpby(-1, clover(links, {.boundary = open_in_time})(in), 1, difference);
+  Field difference = clover(links, {.csw = 1, .boundary = open_in_time, .cf = 1.25})(in);
+  axpby(-1, clover(links, {.csw = 1, .boundary = open_in_time})(in), 1, difference);
   Field expected = in.copy();
   scale_time_slices(expected, std::array{0.0, 0.25, 0.0, 0.0, 0.25, 0.0});
   EXPECT_LT(relative_difference(difference, expected), 1e-13);
@@ -137,7 +137,8 @@ TEST_F(Actions, RefuseBadParametersByName) {
   EXPECT_THAT([&] { domain_wall(links, {.c = {NAN}}); }, refuses_naming("c must be finite"));
   EXPECT_THAT([&] { twisted(links, {.mu = NAN}); }, refuses_naming("mu"));
   EXPECT_THAT([&] { wilson(links, {.anisotropy = -1}); }, refuses_naming("anisotropy"));
-  EXPECT_THAT([&] { clover(links, {.cf = 2}); }, refuses_naming("cf", "open"));
+  EXPECT_THAT([&] { clover(links, {.mass = 1}); }, refuses_naming("csw", "must be given"));
+  EXPECT_THAT([&] { clover(links, {.csw = 1, .cf = 2}); }, refuses_naming("cf", "open"));
   EXPECT_THAT([&] { wilson(links, {.boundary = {0.0, 1.0, 1.0, 1.0}}); }, refuses_naming("in x"));
   EXPECT_THAT([&] { laplacian(links, {.dimensions = 2}); }, refuses_naming("3 or 4"));
   EXPECT_THAT([&] { physical_quark(noise({})); }, refuses_naming("fifth dimension"));

@@ -17,7 +17,7 @@ struct Job {
 };
 
 Dirac make(const GaugeField& links, int action) {
-  return action == 0 ? clover(links, {}) : hisq(links, {});
+  return action == 0 ? clover(links, {.csw = 1}) : hisq(links, {});
 }
 
 /// Depths 1 and 3, with each precision and several batch sizes, each run on an operator of its own.

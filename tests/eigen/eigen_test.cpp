@@ -144,7 +144,8 @@ TEST(Lanczos, RefusesBadOptions) {
 }
 
 TEST(Arnoldi, AgreesWithADenseDiagonalisation) {
-  const LinearOperator op = clover(rough_links(alone(), {2, 2, 2, 4}), {.mass = 0.1}).schur();
+  const LinearOperator op =
+      clover(rough_links(alone(), {2, 2, 2, 4}), {.mass = 0.1, .csw = 1}).schur();
   const SchurForm dense = ordered_schur(as_matrix(op), [](auto z) { return z.real(); });
   Values all;
   for (int i = 0; i < dense.t.rows(); ++i) all.push_back(dense.value(i));

@@ -76,7 +76,7 @@ class Hadrons : public testing::Test {
 
 TEST_F(Hadrons, AreGaugeInvariant) {
   const auto measure = [&](const GaugeField& field) {
-    const Dirac dirac = clover(field, {.mass = 2});
+    const Dirac dirac = clover(field, {.mass = 2, .csw = 1});
     const Field source = gaussian_smear(field, point_source(dirac, sink.origin), {1});
     const Field quark = gaussian_smear(field, inverse_on(dirac, source), {1});
     const Projection projection{momenta_up_to(1), sink.origin};

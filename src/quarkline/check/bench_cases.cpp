@@ -95,7 +95,7 @@ std::vector<BenchCase> bench_cases(const std::string& pattern, Backend backend) 
     return fnmatch(leading.c_str(), c.name.c_str(), FNM_LEADING_DIR) != 0;
   });
   if (cases.empty()) {
-    throw InputError(fmt::format("no benchmark matches '{}'; --list shows their names", pattern));
+    throw InputError(fmt::format("no benchmark matches '{}'", pattern));
   }
   return cases;
 }

@@ -93,6 +93,7 @@ Dirac wilson(const GaugeField& links, const WilsonOptions& options) {
 }
 
 Dirac clover(const GaugeField& links, const CloverOptions& options) {
+  if (std::isnan(options.csw)) throw InputError("csw must be given, and be finite");
   return twisted(links, {options.mass, 0, options.csw, std::nullopt, options.boundary,
                          options.link_format, options.anisotropy, options.csw_time, options.cf});
 }

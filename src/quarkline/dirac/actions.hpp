@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -20,7 +21,7 @@ struct WilsonOptions {
 
 struct CloverOptions {
   double mass = 0;
-  double csw = 1;
+  double csw = std::numeric_limits<double>::quiet_NaN();  ///< Must be given.
   BoundaryPhases boundary = antiperiodic_in_time;
   LinkFormat link_format = LinkFormat::compressed;
   double anisotropy = 1;

@@ -146,9 +146,9 @@ struct Hop {
     constexpr int part = prefetch_part<Mu, Distance>;
     prefetch_neighbours<F, Mu, Distance>(in, site, c);
     if (Distance * Distance > 1 || V::tile * Family::size == 3) return;
-    if (!out.streaming) prefetch_next<F, part>(out, site, c);
-    if (x.data != nullptr) prefetch_next<F, part>(x, site, c);
-    if (with.data != nullptr) prefetch_next<F, part>(with, site, c);
+    if (!out.streaming) prefetch_share<F, part>(out, site, c);
+    if (x.data != nullptr) prefetch_share<F, part>(x, site, c);
+    if (with.data != nullptr) prefetch_share<F, part>(with, site, c);
     if constexpr (Family::has_clover) {
       family.clover_on_hop.template prefetch_next<typename V::Storage, part, prefetch_parts>(site);
       family.clover_on_x.template prefetch_next<typename V::Storage, part, prefetch_parts>(site);

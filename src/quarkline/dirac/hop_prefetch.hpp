@@ -17,22 +17,20 @@ template <class F>
 inline constexpr bool is_prefetched_whole = F::size == 3;
 
 template <class F, int Part, class Site>
-QL_INLINE void prefetch_next(const FieldView& field, Site site, int column) {
+QL_INLINE void prefetch_share(const FieldView& field, const Site& site, int column) {
   constexpr int parts = is_prefetched_whole<F> ? 1 : prefetch_parts;
-  if (Part >= parts) return;
-  site.template prefetch_next<typename F::Stored, 2 * F::size, Part, parts>(
-      records(field, site, column));
+  if (Part < parts) prefetch_next<F, Part, parts>(field, site, column);
 }
 
 /// Leaves out the neighbours in x, which the sites before have just read.
 template <class F, int Mu, int Distance, class Site>
 QL_INLINE void prefetch_neighbours(const FieldView& in, const Site& site, int column) {
   if constexpr (is_prefetched_whole<F>) {
-    if (Mu > 0) prefetch_next<F, 0>(in, site.step(Mu, Distance), column);
+    if (Mu > 0) prefetch_next<F>(in, site.step(Mu, Distance), column);
   } else {
     static_for<dimensions - 1>([&](auto nu) {
-      prefetch_next<F, prefetch_part<Mu, Distance>>(in, site.step(nu + 1, Distance), column);
-      prefetch_next<F, prefetch_part<Mu, Distance>>(in, site.step(nu + 1, -Distance), column);
+      prefetch_share<F, prefetch_part<Mu, Distance>>(in, site.step(nu + 1, Distance), column);
+      prefetch_share<F, prefetch_part<Mu, Distance>>(in, site.step(nu + 1, -Distance), column);
     });
   }
 }

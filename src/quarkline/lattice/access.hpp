@@ -73,10 +73,17 @@ QL_INLINE void store(const FieldView& field, const Site& site, int column,
   site.template write<Stored>(records(field, site, column), encode<Stored>(value), streaming);
 }
 
+/// Has a CPU ask for one of so many parts of what load() will read at the next sites.
+template <class F, int Part = 0, int Parts = 1, class Site>
+QL_INLINE void prefetch_next(const FieldView& field, Site site, int column) {
+  site.template prefetch_next<typename F::Stored, 2 * F::size, Part, Parts>(
+      records(field, site, column));
+}
+
 /// U_mu at any site.
 template <class Site>
 QL_INLINE Matrix<NumberOf<Site>> link(const FieldView& links, const Site& site, int mu) {
-  site.template prefetch_next<double, 2 * Links::size, 0, 1>(records(links, site, mu));
+  prefetch_next<Links>(links, site, mu);
   return site.aligned(load<Links>(links, site, mu));
 }
 

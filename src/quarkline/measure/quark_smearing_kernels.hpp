@@ -34,6 +34,7 @@ struct SpatialHop {
     for (int l = 0; l < lane_count<N>; ++l) occupied |= slice_norms[lane(t, l)] != 0;
     if (!occupied) return;
 
+    prefetch_next<F>(kept, site, site.column);
     Tensor<N, F::size> sum{};
     QL_ROLLED
     for (int mu = first_mu; mu < end_mu; ++mu) {
@@ -47,7 +48,9 @@ struct SpatialHop {
  private:
   template <class F, class Site>
   QL_INLINE auto neighbour(const Site& site, int mu, int direction) const {
-    const Site next = site.step(mu, direction);
+    Site next = site.step(mu, direction);
+    prefetch_next<F>(in, next, site.column);
+    prefetch_next<Links>(direction > 0 ? links : links_behind, site, mu);
     const auto here = next.aligned(load<F>(in, next, site.column));
     if (!halo.partitioned(mu)) return here;
     return where(halo.crosses(site, mu, direction),
