@@ -63,6 +63,14 @@ TEST_F(HostMemory, IsBoundedByAnyEnclosingControlGroup) {
   EXPECT_EQ(available(), 2300);
 }
 
+TEST_F(HostMemory, IsBoundedByALimitOnTheAddressSpace) {
+  write("proc/self/status", "VmPeak:\t9 kB\nVmSize:\t4 kB\n");
+  write("proc/self/limits", "Max address space unlimited unlimited bytes\n");
+  EXPECT_EQ(available(), 100 * 1024);
+  write("proc/self/limits", "Max open files 9 9 files\nMax address space 5000 unlimited bytes\n");
+  EXPECT_EQ(available(), 5000 - 4096);
+}
+
 TEST_F(HostMemory, IsBoundedByAControlGroupOfVersionOne) {
   write("proc/self/cgroup", "5:cpu:/\n4:memory:/job\n");
   write("sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n");

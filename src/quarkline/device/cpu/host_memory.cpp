@@ -72,11 +72,19 @@ std::size_t room_in_groups(const fs::path& root) {
   return room;
 }
 
+/// Under `ulimit -v`.
+std::size_t room_in_address_space(const fs::path& root) {
+  const std::size_t limit = read_number(root / "proc/self/limits", "space").value_or(unlimited);
+  const std::size_t used = 1024 * read_number(root / "proc/self/status", "VmSize:").value_or(0);
+  return limit - std::min(limit, used);
+}
+
 }  // namespace
 
 std::size_t available_host_memory(const fs::path& root) {
   const auto kibibytes = read_number(root / "proc/meminfo", "MemAvailable:");
-  return std::min(kibibytes ? *kibibytes * 1024 : unlimited, room_in_groups(root));
+  return std::min({kibibytes ? *kibibytes * 1024 : unlimited, room_in_groups(root),
+                   room_in_address_space(root)});
 }
 
 void* HostAllocator::allocate(std::size_t bytes) {

@@ -7,8 +7,8 @@
 
 namespace quarkline {
 
-/// What this process can take before the kernel kills it: the least of the machine's available
-/// memory and the room in each of its control groups. `root` is where proc/ and sys/ are.
+/// What this process can still take: the least of the machine's available memory, and the room in
+/// its control groups and in its address space. `root` is where proc/ and sys/ are.
 std::size_t available_host_memory(const std::filesystem::path& root = "/");
 
 /// Ordinary host memory, on huge pages when it is large.
