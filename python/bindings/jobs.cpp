@@ -24,10 +24,7 @@ void bind_jobs(nb::module_& module) {
   record<JobReport>(module, "JobReport", "What became of each configuration of a job.",
                     member("items", &JobReport::items))
       .def("count", &JobReport::count, "status"_a, "The number of items with a status.");
-  define(module, "run_job", &run_and_warn,
-         keywords<JobOptions>(member("check_only", &JobOptions::check_only)) +
-             within(&JobOptions::read, read_keywords()),
-         "context"_a, "job_file"_a,
+  define(module, "run_job", &run_and_warn, job_keywords(), "context"_a, "job_file"_a,
          "Measures every configuration of a TOML job file that has no result yet.\n\n"
          "Each one on which a solve fails issues a ConvergenceWarning.");
 }

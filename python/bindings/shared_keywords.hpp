@@ -19,6 +19,11 @@ inline auto read_keywords() {
                                member("ignore_checksum", &ReadOptions::ignore_checksum));
 }
 
+inline auto job_keywords() {
+  return keywords<JobOptions>(member("check_only", &JobOptions::check_only)) +
+         within(&JobOptions::read, read_keywords());
+}
+
 inline auto field_write_keywords() {
   using O = FieldWriteOptions;
   return keywords<O>(member("precision", &O::precision), member("overwrite", &O::overwrite),

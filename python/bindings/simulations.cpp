@@ -76,10 +76,7 @@ void bind_simulation_jobs(nb::module_& module) {
             member("trajectories", &R::trajectories), member("pending", &R::pending),
             member("failure", &R::failure), member("acceptance", &R::acceptance),
             member("plaquette", &R::plaquette), member("exp_minus_delta_h", &R::exp_minus_delta_h));
-  define(module, "run_hmc", &simulate_and_warn,
-         keywords<JobOptions>(member("check_only", &JobOptions::check_only)) +
-             within(&JobOptions::read, read_keywords()),
-         "context"_a, "job_file"_a,
+  define(module, "run_hmc", &simulate_and_warn, job_keywords(), "context"_a, "job_file"_a,
          "Runs the simulation of a TOML job file, from its checkpoint if there is one.\n\n"
          "If it has to stop early, it issues a ConvergenceWarning.");
 }

@@ -4,6 +4,7 @@
 
 #include "milc/adapter.hpp"
 #include "quarkline/solve/multi_shift.hpp"
+#include "quarkline/solve/residual.hpp"
 #include "quarkline/solve/shifted.hpp"
 
 namespace quarkline::milc {
@@ -24,12 +25,6 @@ Field read_vectors(Adapter& adapter, int precision, Sites parity, const void* co
                                      {FieldKind::colour_vector, Precision::f64, parity, count});
   for (int c = 0; c < count; ++c) adapter.host.read_vector(batch.slice(c), {precision, arrays[c]});
   return batch;
-}
-
-Field residual_of(const LinearOperator& op, const Field& source, const Field& x) {
-  Field residual = op(x);
-  axpby(1, source, -1, residual);
-  return residual;
 }
 
 /// The root mean square of |r(x)| / |x(x)| over the sites of one parity.
@@ -64,9 +59,9 @@ Residuals conclude(const Adapter& adapter, const LinearOperator& op, const Field
   constexpr int max_refinements = 10;
   Residuals reached{report.true_residual};
   for (int n = 0; targets.fermilab > 0; ++n) {
-    const Field residual = residual_of(op, source, x);
+    const auto [residual, sizes] = residual_of(op, x, source);
     reached.fermilab = fermilab_norm(residual, x);
-    if (n > 0) reached.plain = norms(residual)[0] / norms(source)[0];
+    if (n > 0) reached.plain = sizes[0] / norms(source)[0];
     const int left = max_iterations - report.iterations;
     if (reached.fermilab <= targets.fermilab || n == max_refinements || left <= 0) break;
     const double fall = std::clamp(0.1 * targets.fermilab / reached.fermilab, 1e-10, 0.1);

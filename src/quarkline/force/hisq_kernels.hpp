@@ -1,5 +1,6 @@
 #pragma once
 
+#include "quarkline/algebra/outer_product.hpp"
 #include "quarkline/algebra/polar.hpp"
 #include "quarkline/dirac/pack_links_kernel.hpp"
 #include "quarkline/gauge/paths.hpp"
@@ -53,8 +54,7 @@ struct AddOuterProducts : InBricks<> {
       const auto left = broadcast<NumberOf<Site>>(start.parity == 0 ? weights[n] : -weights[n]) *
                         start.aligned(load<Vectors>(vectors, start, n));
       const auto right = end.aligned(load<Vectors>(vectors, end, n));
-      QL_UNROLL
-      for (int i = 0; i < 9; ++i) sum[i] = add_product(sum[i], left[i / 3], conj(right[i % 3]));
+      sum = add_outer_product(sum, left, right);
     }
     store<Links>(derivative, site, mu, sum);
   }
@@ -140,21 +140,14 @@ struct AddSideDerivative : InBricks<255> {
     QL_ROLLED
     for (int n = 0; n < 2 * terms_per_side; ++n) {
       const StapleTerm& term = terms[site.column][n / 2];
-      const auto staple = up * streamed(term.fields[1 - n % 2], above) * down;
-      const auto base = broadcast<N>(term.weight) * streamed(term.fields[n % 2], site);
+      const auto staple = up * link(term.fields[1 - n % 2], above, 0) * down;
+      const auto base = broadcast<N>(term.weight) * link(term.fields[n % 2], site, 0);
       add_skew_product(near, staple, base);
       add_skew_product(far, adjoint(staple), adjoint(base));
     }
     store<Links>(z_near, site, nu, load<Links>(z_near, site, nu) + near);
     // The permutation of the lanes is its own inverse.
     store<Links>(z_far, ahead, nu, load<Links>(z_far, ahead, nu) + ahead.aligned(far));
-  }
-
-  /// A CPU does not follow so many fields by itself, and would wait for memory half of the time.
-  template <class Site>
-  QL_INLINE static auto streamed(const FieldView& field, const Site& site) {
-    site.template prefetch_next<double, 18, 0, 1>(records(field, site, 0));
-    return link(field, site, 0);
   }
 };
 

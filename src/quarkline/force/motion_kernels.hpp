@@ -48,13 +48,13 @@ struct LoopForce : InBricks<> {
     const int first_steps = rectangle == 0 && parallelogram == 0 ? 0 : 7;
     QL_ROLLED
     for (int i = 0; i < first_steps; ++i) {
-      const Step a = i == 6 ? -mu : across(mu, i);
+      const Step a = i == 6 ? -mu : step_across(mu.mu, i);
       const Site corner = site.step(a.mu, a.sign);
       Matrix<N> rest{};
       QL_ROLLED
       for (int j = 0; j < 6; ++j) {
         // The step back along a would make no loop, so mu takes its place.
-        const Step b = i < 6 && j == (i ^ 1) ? mu : across(mu, j);
+        const Step b = i < 6 && j == (i ^ 1) ? mu : step_across(mu.mu, j);
         const double weight = i == 6 || j / 2 == i / 2 ? rectangle : parallelogram;
         if (weight != 0) rest += broadcast<N>(weight) * path(links, corner, b, mu, -a, -b);
       }
@@ -62,11 +62,6 @@ struct LoopForce : InBricks<> {
     }
     const auto loops = around * adjoint(links(site, mu.mu));
     store<Links>(force, site, mu.mu, as_matrix(traceless_antihermitian(loops)));
-  }
-
-  /// The n-th of the six steps that are not along mu.
-  QL_INLINE static Step across(Step mu, int n) {
-    return {other_direction(mu.mu, n / 2), 1 - n % 2 * 2};
   }
 };
 

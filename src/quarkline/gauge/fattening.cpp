@@ -93,7 +93,7 @@ Field fatten(Border& border, const Field& u, Fattening c) {
   for (int mu = 0; mu < dimensions; ++mu) {
     Field column = fat.slice(mu);
     for (int n = 0; n < 6; ++n) {
-      const Step nu{other_direction(mu, n / 2), n % 2 == 0 ? 1 : -1};
+      const Step nu = step_across(mu, n);
       axpby(lepage, follow_path(border, u, {nu, nu, {mu, 1}, -nu, -nu}), 1, column);
     }
   }

@@ -100,6 +100,9 @@ QL_INLINE void add_staple(Matrix<NumberOf<Site>>& sum, const Reader& sides, cons
 /// The n-th of the three directions other than mu.
 constexpr int other_direction(int mu, int n) { return n < mu ? n : n + 1; }
 
+/// The n-th of the six steps that are not along mu.
+constexpr Step step_across(int mu, int n) { return {other_direction(mu, n / 2), 1 - n % 2 * 2}; }
+
 /// All staples of the link U_mu(x) that lie in the given directions.
 template <class Reader, class Site>
 QL_INLINE auto staple_sum(const Reader& u, const Site& site, int mu, const Directions& directions) {

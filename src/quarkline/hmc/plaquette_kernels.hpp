@@ -25,7 +25,7 @@ struct AddPlaquetteDerivative : InDouble {
     QL_ROLLED
     for (int n = 0; n < 6; ++n) {
       Step last = mu;
-      Step next{other_direction(mu.mu, n / 2), n % 2 == 0 ? 1 : -1};
+      Step next = step_across(mu.mu, n);
       Site corner = site;
       Matrix<N> plain = identity<N>();
       Matrix<N> marked{};

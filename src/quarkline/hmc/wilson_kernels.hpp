@@ -1,6 +1,7 @@
 #pragma once
 
 #include "quarkline/algebra/gamma.hpp"
+#include "quarkline/algebra/outer_product.hpp"
 #include "quarkline/gauge/paths.hpp"
 #include "quarkline/lattice/work.hpp"
 
@@ -8,18 +9,6 @@
 // under dU = T U is Re tr T Z. That by the field strength is a matrix L, for a change Re tr dF L.
 
 namespace quarkline::hmc {
-
-/// sum + a b^+, summed over spin.
-template <class N, int Size>
-QL_INLINE Matrix<N> add_outer_product(const Matrix<N>& sum, const Tensor<N, Size>& a,
-                                      const Tensor<N, Size>& b) {
-  return Matrix<N>::from([&](int i) {
-    Complex<N> entry = sum[i];
-    QL_UNROLL
-    for (int s = 0; s < Size / 3; ++s) entry = add_product(entry, a(s, i / 3), conj(b(s, i % 3)));
-    return entry;
-  });
-}
 
 using Spinors = Format<F64, 12>;
 
