@@ -54,11 +54,27 @@ nb::ndarray<nb::array_api, Value> export_array(const Field& field,
           nullptr, nb::dtype<Value>(), device_type,  context.device().ordinal()};
 }
 
+/// nanobind has no way to set this flag. A capsule from before DLPack 1.0 has no flags.
+void mark_as_copied(const nb::capsule& capsule) {
+  struct VersionedTensor {  // The start of DLManagedTensorVersioned, which all versions keep.
+    std::array<std::uint32_t, 2> version;
+    void* manager;
+    void (*deleter)(VersionedTensor*);
+    std::uint64_t flags;
+  };
+  constexpr std::uint64_t is_copied = 2;
+  if (PyCapsule_IsValid(capsule.ptr(), "dltensor_versioned") != 0)
+    static_cast<VersionedTensor*>(capsule.data())->flags |= is_copied;
+}
+
 /// The capsule was made for the field's stream. Its memory is free for reuse on return.
 void import_array(Field& field, nb::handle capsule) {
   nb::ndarray<const Value, nb::c_contig> array;
   if (!nb::try_cast(capsule, array, false))
     throw InputError("an array on a GPU must be C-contiguous and of type complex128");
+  // DLPack's producers promise no alignment, and a GPU loads each value whole.
+  if (reinterpret_cast<std::uintptr_t>(array.data()) % sizeof(Value) != 0)
+    throw InputError("an array on a GPU must start at a multiple of 16 bytes: copy it first");
   const Turn turn(field);
   copy_from_device_array(field, {array.data(), array.size()}, Caller{});
   field.context().queue().wait();
@@ -71,6 +87,8 @@ void bind_arrays(nb::class_<Field>& field) {
   define(field, "_upload_from", &upload_from, "array"_a.noconvert());
   field.def("_export", &export_array, "shape"_a,
             nb::sig("def _export(self, shape: collections.abc.Sequence[int]) -> typing.Any"));
+  field.def_static("_mark_as_copied", &mark_as_copied, "capsule"_a,
+                   nb::sig("def _mark_as_copied(capsule: object) -> None"));
   field.def("_import", &import_array, "capsule"_a);
 }
 

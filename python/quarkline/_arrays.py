@@ -61,6 +61,11 @@ def to_numpy(self: Field, *, gather: bool = False) -> npt.NDArray[np.complex128]
     return gathered(local, self.lattice) if gather else local
 
 
+def can_read(device: tuple[int, int], memory: int, ordinal: int) -> bool:
+    """Managed memory belongs to all GPUs, and DLPack gives it the number 0."""
+    return device == (memory, ordinal) or (device[0], memory) == (CUDA, MANAGED)
+
+
 @method_of(Field)
 def upload(self: Field, values: Any) -> None:
     """Overwrites the field with an array of this rank's sites, or of the whole lattice.
@@ -81,7 +86,7 @@ def upload(self: Field, values: Any) -> None:
         )
     if on_host:
         self._upload_from(np.require(values, np.complex128, ["C", "ALIGNED"]))
-    elif memory in (CUDA, MANAGED) and self.__dlpack_device__() == (CUDA, ordinal):
+    elif can_read(self.__dlpack_device__(), memory, ordinal):
         self._import(values.__dlpack__(stream=self.context.queue.native_handle))
     else:
         raise InputError(
@@ -142,6 +147,11 @@ def __dlpack__(
     """A copy of this rank's values on the field's device, which is ready for any stream."""
     if copy is False:
         raise BufferError("a field has a layout of its own, so its array is always a copy")
-    if dl_device == (CPU, 0) and self.__dlpack_device__() != dl_device:
-        return self.to_numpy().__dlpack__()
-    return self._export(self.shape).__dlpack__(max_version=max_version, dl_device=dl_device)
+    if dl_device != (CPU, 0):
+        capsule = self._export(self.shape).__dlpack__(max_version=max_version, dl_device=dl_device)
+    elif np.lib.NumpyVersion(np.__version__) >= "2.1.0":
+        capsule = self.to_numpy().__dlpack__(max_version=max_version)
+    else:
+        capsule = self.to_numpy().__dlpack__()
+    self._mark_as_copied(capsule)
+    return capsule

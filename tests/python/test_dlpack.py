@@ -1,3 +1,4 @@
+import ctypes
 import gc
 
 import numpy as np
@@ -5,6 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import quarkline as ql
+from quarkline._arrays import CPU, CUDA, MANAGED, can_read
 
 
 def library(name, context):
@@ -56,7 +58,8 @@ def test_the_import_that_gpus_use_checks_and_copies(lattice, context):
     field = ql.Field(lattice)
     field._import(values.__dlpack__())
     assert_array_equal(field.to_numpy(), values)
-    for wrong in (values.astype(np.complex64), np.asfortranarray(values), values[1:]):
+    misaligned = np.zeros(2 * values.size + 1)[1:].view(np.complex128)
+    for wrong in (values.astype(np.complex64), np.asfortranarray(values), values[1:], misaligned):
         with pytest.raises(ql.InputError):
             field._import(wrong.__dlpack__())
 
@@ -64,6 +67,35 @@ def test_the_import_that_gpus_use_checks_and_copies(lattice, context):
 def test_a_view_cannot_be_promised(lattice):
     with pytest.raises(BufferError, match="always a copy"):
         ql.Field(lattice).__dlpack__(copy=False)
+
+
+@pytest.mark.parametrize("dl_device", [None, (CPU, 0)])
+def test_an_export_says_that_it_is_a_writable_copy(lattice, dl_device):
+    if dl_device and np.lib.NumpyVersion(np.__version__) < "2.1.0":
+        pytest.skip("this NumPy has no versioned capsules")
+    pointer_in = ctypes.PYFUNCTYPE(ctypes.c_void_p, ctypes.py_object, ctypes.c_char_p)(
+        ("PyCapsule_GetPointer", ctypes.pythonapi)
+    )
+    field = ql.Field(lattice)
+    capsule = field.__dlpack__(max_version=(1, 0), dl_device=dl_device, copy=True)
+    flags = ctypes.c_uint64.from_address(pointer_in(capsule, b"dltensor_versioned") + 24)
+    assert flags.value == 2
+    assert pointer_in(field.__dlpack__(dl_device=dl_device), b"dltensor")
+
+
+def test_every_gpu_reads_managed_memory_but_only_its_own_device_memory():
+    assert can_read((CUDA, 3), MANAGED, 0)
+    assert can_read((CUDA, 3), CUDA, 3)
+    assert not can_read((CUDA, 3), CUDA, 0)
+    assert not can_read((CPU, 0), MANAGED, 0)
+
+
+def test_managed_memory_is_imported(lattice, context):
+    cupy = library("cupy", context)
+    values = ql.gaussian_noise(lattice, seed=6).to_numpy()
+    array = cupy.ndarray(values.shape, values.dtype, cupy.cuda.malloc_managed(values.nbytes))
+    array.set(values)
+    assert_array_equal(ql.Field.from_array(lattice, array).to_numpy(), values)
 
 
 def test_work_on_another_stream_is_waited_for(lattice, context):
