@@ -69,6 +69,23 @@ TEST_F(Simulations, GoOnOnAnotherGrid) {
             1e-7);
 }
 
+TEST_F(Simulations, StartFromUnitLinksRandomOnesOrAFile) {
+  const auto first_plaquette = [&](const std::string& start, const std::string& output) {
+    const std::string job =
+        replaced(with("trajectories = 4", "trajectories = 0"), "2, 2,", "4, 2,");
+    simulate(replaced(job, "\"out\"", "'" + output + "'\nstart = '" + start + "'"));
+    return inspect_gauge(context, folder / output / "chain.checkpoint").plaquette.mean();
+  };
+  EXPECT_EQ(first_plaquette("unit", "a"), 1);
+  EXPECT_EQ(first_plaquette("cold", "a"), 1) << "the same chain";
+  EXPECT_NEAR(first_plaquette("random", "b"), 0, 0.05);
+  EXPECT_NEAR(first_plaquette("hot", "b"), 0, 0.05) << "the same chain";
+  const double of_file = inspect_gauge(context, folder / "cfg.9").plaquette.mean();
+  EXPECT_NEAR(first_plaquette("cfg.9", "c"), of_file, 1e-14);
+  on_first([&] { std::filesystem::remove(folder / "cfg.9"); });
+  EXPECT_NEAR(first_plaquette("cfg.9", "c"), of_file, 1e-14) << "a restart needs no start file";
+}
+
 TEST_F(Simulations, NeverMixChains) {
   simulate(half());
   EXPECT_THAT([&] { simulate(with("beta = 5.6", "beta = 5.7")); },
@@ -123,7 +140,8 @@ TEST_F(Simulations, NameTheirMistakes) {
       {"csw = 1", "csw = 1\nhasenbusch = [0.5, 0.1]", "must ascend"},
       {"csw = 1", "csw = 1\ntime_boundary = 'open'", "no force for open boundaries"},
       {"\"wilson\"", "'loops'", "needs either 'weights' or tables"},
-      {"seed", "start = 'nowhere'\nseed", "nowhere"},
+      {"seed", "start = 'warm'\nseed", R"(line 3: start needs "cold", "hot" or a gauge file)"},
+      {"seed", "start = 'cfg.9'\nseed", "given as 'lattice' are 2x2x4x4"},
   };
   for (const auto& mistake : mistakes)
     EXPECT_THAT([&] { simulate(with(mistake[0], mistake[1])); }, refuses_naming(mistake[2]));

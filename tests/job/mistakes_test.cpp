@@ -36,6 +36,7 @@ TEST_F(Jobs, NameEachMistakeBeforeAnyWork) {
       {"mass = 2", "mass\u00a0= 2", "line 5", "no-break"},
       {"\n", "\r", "line 1", "line ends"},
       {"3, 2]", "3, 4]", "line 8", "outside the lattice 4x2x4x4"},
+      {"3, 2]", "3, 2.5]", "line 8", "a whole number, not 2.5"},
       {"3, 2]", "3]", "line 8", "a list of 4 whole numbers"},
       {"3, 2]", "3, 4294967296]", "line 8", "32 bits"},
       {"= \"light\"", "= \"lihgt\"", "line 11", "did you mean 'light'?"},
@@ -57,6 +58,7 @@ TEST_F(Jobs, NameEachMistakeBeforeAnyWork) {
     EXPECT_THAT([&] { run(text); }, refuses_naming(place, cause)) << wrong;
   }
   EXPECT_THAT([&] { run(std::string("\xff\xfeo\0", 4)); }, refuses_naming("UTF-16"));
+  EXPECT_THAT([&] { run("# To do"); }, refuses_naming("has no keys"));
   EXPECT_THAT([&] { run(std::string(2 << 20, '#')); }, refuses_naming("at most"));
   EXPECT_THAT([&] { run_job(context, folder / "absent"); }, refuses_naming("absent"));
   EXPECT_FALSE(exists("out"));

@@ -16,7 +16,7 @@ TEST_F(Jobs, AreTheSameHoweverTheyAreTyped) {
   run(small_job);
   std::string windows =
       "\xef\xbb\xbf# A comment\n" + replaced(small_job, "mass = 2", "\tmass=20e-1");
-  windows += "momenta = [[0, 0, 0]]\n[solver]\ntolerance = 1e-10\nmax_iterations = 77\n";
+  windows += "momenta = [0, 0, 0]\n[solver]\ntolerance = 1e-10\nmax_iterations = 1e3\n";
   for (std::size_t at = 0; (at = windows.find('\n', at)) != std::string::npos; at += 2)
     windows.insert(at, "\r");
   EXPECT_EQ(run(windows).count(JobStatus::skipped), 2);

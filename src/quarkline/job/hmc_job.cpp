@@ -31,7 +31,9 @@ class Simulation {
       : context_(context),
         ranks_(context.communicator()),
         options_(options),
-        plan_(plan_of(file, read_toml(ranks_, file))),
+        file_(file),
+        root_(read_toml(ranks_, file)),
+        plan_(plan_of(file, root_)),
         checkpoint_(plan_.output / "chain.checkpoint"),
         log_path_(plan_.output / "log.jsonl") {
     find_checkpoint();
@@ -77,11 +79,29 @@ class Simulation {
       saved_ = describe_checkpoint(context_, checkpoint_, plan_);
     } else {
       io::on_first_rank(ranks_, [&] { require_no_chain(); });
-      saved_.extents = plan_.start_file.empty()
-                           ? plan_.extents.value()
-                           : common_extents(context_, {plan_.start_file}, read_options());
+      saved_.extents = plan_.start_file.empty() ? plan_.extents.value() : extents_of_start();
     }
     saved_.extents = Lattice(context_, saved_.extents).extents();  // This checks the rank grid.
+  }
+
+  /// Only a new chain needs its start file.
+  [[nodiscard]] Coordinates extents_of_start() const {
+    Parameters unused;
+    const Section top(file_, root_, unused);
+    if (!io::is_taken(context_, plan_.start_file)) {
+      top.fail("start",
+               fmt::format(R"(needs "cold", "hot" or a gauge file, and there is no file {})",
+                           plan_.start_file.string()));
+    }
+    try {
+      return common_extents(context_, {plan_.start_file}, read_options());
+    } catch (const InputError& error) {
+      std::string cause = error.what();
+      const std::string option = "`dims`";
+      if (const auto at = cause.find(option); at != std::string::npos && !options_.read.dims)
+        cause.replace(at, option.size(), "'lattice'");
+      top.fail("start", "is wrong: " + cause);
+    }
   }
 
   void require_no_chain() const {
@@ -182,6 +202,8 @@ class Simulation {
   const Context& context_;
   const Communicator& ranks_;
   const JobOptions& options_;
+  const std::filesystem::path& file_;
+  Setting root_;
   HmcPlan plan_;
   std::filesystem::path checkpoint_;
   std::filesystem::path log_path_;

@@ -106,7 +106,10 @@ SeaQuarks read_sea_quarks(const std::string& name, const Section& section, int l
 }
 
 void read_start(const std::filesystem::path& file, const Section& top, HmcPlan& plan) {
-  const auto start = top.get<std::string>("start", "cold");
+  auto start = top.get<std::string>("start", "cold");
+  if (start == "unit") start = "cold";
+  if (start == "random") start = "hot";
+  top.record("start", start);
   plan.hot = start == "hot";
   if (start.empty()) top.fail("start", R"(needs "cold", "hot" or the name of a gauge file)");
   if (start != "cold" && !plan.hot) plan.start_file = beside(file, start);

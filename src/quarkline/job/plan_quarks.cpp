@@ -42,7 +42,7 @@ ActionChoice read_quark(const Section& section, const Names& further_keys) {
   for (const RealParameter& parameter : real_parameters())
     choice.*parameter.value = section.get_if_given<double>(parameter.key());
   if (choice.action == Action::laplacian) section.fail("action", "must be that of a quark");
-  if (choice.epsilon) section.fail("epsilon", "makes a doublet, which no measurement takes");
+  if (choice.epsilon) section.fail("epsilon", "makes a doublet, which no job takes");
   const std::map<std::string, double> boundaries{
       {"antiperiodic", -1}, {"periodic", 1}, {"open", 0}};
   choice.boundary[time_direction] =

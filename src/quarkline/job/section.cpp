@@ -1,6 +1,7 @@
 #include "quarkline/job/section.hpp"
 
 #include <cmath>
+#include <limits>
 #include <numeric>
 #include <utility>
 
@@ -178,10 +179,14 @@ void Section::read(const std::string& key, const Setting& setting, bool& value) 
 }
 
 void Section::read(const std::string& key, const Setting& setting, int& value) const {
-  const auto* whole = std::get_if<std::int64_t>(&setting.value);
-  if (whole == nullptr) fail_type(key, setting, "a whole number");
-  if (!std::in_range<int>(*whole)) fail_type(key, setting, "a number that fits 32 bits");
-  value = static_cast<int>(*whole);
+  double number = NAN;  // TOML takes 1e5 for a real number.
+  if (const auto* real = std::get_if<double>(&setting.value)) number = *real;
+  if (const auto* whole = std::get_if<std::int64_t>(&setting.value))
+    number = static_cast<double>(*whole);
+  if (number != std::trunc(number)) fail_type(key, setting, "a whole number");
+  if (std::abs(number) > std::numeric_limits<int>::max())
+    fail_type(key, setting, "a number that fits 32 bits");
+  value = static_cast<int>(number);
 }
 
 void Section::read(const std::string& key, const Setting& setting, std::uint64_t& value) const {

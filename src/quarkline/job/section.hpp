@@ -36,8 +36,8 @@ class Section {
   /// The same table, for values that do not change the results.
   [[nodiscard]] Section unrecorded() const;
 
-  /// T is bool, int, std::uint64_t, double, std::string, or a vector or array of those. One string
-  /// or number may stand for a list of one. Without a fallback, the key is required.
+  /// T is bool, int, std::uint64_t, double, std::string, or a vector or array of those. One string,
+  /// number or momentum may stand for a list of one. Without a fallback, the key is required.
   template <class T>
   T get(const std::string& key, const std::optional<T>& fallback = {}) const {
     T value{};
@@ -107,6 +107,9 @@ class Section {
       return read(key, setting, values.emplace_back());
     if (!std::holds_alternative<Setting::List>(setting.value) || setting.children.empty())
       fail_type(key, setting, "a list with entries");
+    if (std::is_same_v<T, std::array<int, 3>> &&
+        !std::holds_alternative<Setting::List>(setting.children[0].value))
+      return read(key, setting, values.emplace_back());
     for (const Setting& child : setting.children) read(key, child, values.emplace_back());
   }
   template <std::size_t Count>

@@ -72,7 +72,9 @@ Setting read_toml(const Communicator& communicator, const std::filesystem::path&
   io::naming_path(path, [&] { io::on_first_rank(communicator, [&] { text = job_text(path); }); });
   io::share_text(communicator, text);
   try {
-    return to_setting("", {}, toml::parse(text));
+    Setting root = to_setting("", {}, toml::parse(text));
+    if (root.children.empty()) throw InputError(path.string() + ": this job file has no keys");
+    return root;
   } catch (const toml::parse_error& error) {
     const toml::source_position place = error.source().begin;
     std::istringstream lines(text);
