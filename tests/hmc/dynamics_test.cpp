@@ -220,5 +220,28 @@ TEST(Chains, RepeatTheirBitsInFlatMemory) {
   EXPECT_EQ(run(), first);
 }
 
+TEST(Chains, EndureTwoHundredTrajectories) {
+  const GaugeField links = warm_links(test_context(), {2, 2, 2, 2});
+  const Device& device = links.context().device();
+  HmcOptions options = tight({{"heavy", {.action = Action::clover, .mass = 4, .csw = 1}}},
+                             {{Integrator::leapfrog, 1}});
+  options.tolerance = options.force_tolerance = 1e-4;
+  const auto run = [&] {
+    Hmc chain(links, options);
+    std::vector<std::size_t> held;  // The pool's idle memory counts too.
+    int accepted = 0;
+    while (chain.trajectories() < 200) {
+      accepted += chain.step().accepted ? 1 : 0;
+      links.context().queue().wait();
+      held.push_back(device.used_bytes() + device.idle_bytes());
+    }
+    EXPECT_GT(accepted, 20);
+    EXPECT_LE(std::ranges::max(held), std::ranges::max(std::span(held).first(20)));
+    return chain.links().download();
+  };
+  const Values first = run();
+  EXPECT_TRUE(run() == first);
+}
+
 }  // namespace
 }  // namespace quarkline
