@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <sstream>
 
 namespace quarkline::cli {
@@ -24,7 +25,26 @@ void declare(CLI::App& app, const Option& option, const std::string& group) {
     declared = app.add_option(option.name, set, option.help)->type_name(option.placeholder);
   }
   if (option.kind == Option::Kind::list) declared->delimiter(',')->take_all();
+  if (option.kind == Option::Kind::repeated) declared->take_all();
   declared->required(option.is_required)->group(group);
+}
+
+/// Names the first word that the command did not take, and the option that begins most like it.
+std::string unexpected_word(const CLI::App& app) {
+  const CLI::App& command = *app.get_subcommands().front();
+  if (const auto before = app.remaining(); !before.empty())
+    return fmt::format("a command comes first, so '{}' cannot be before it", before.front());
+  const std::string word = command.remaining().front();
+  if (!word.starts_with("--"))
+    return fmt::format("{} does not expect the argument '{}'", command.get_name(), word);
+  const auto shared_letters = [&](const CLI::Option* option) {
+    return std::ranges::mismatch(word, option->get_name()).in1 - word.begin();
+  };
+  const CLI::Option* nearest = std::ranges::max(command.get_options(), {}, shared_letters);
+  return fmt::format("{} has no option '{}'{}", command.get_name(), word,
+                     shared_letters(nearest) < std::ssize("--ab")
+                         ? ""
+                         : fmt::format("; did you mean '{}'?", nearest->get_name()));
 }
 
 }  // namespace
@@ -52,8 +72,13 @@ Request read_command_line(int argc, const char* const* argv,
       declare(subcommand, option, "Common options");
   }
 
+  std::vector<const char*> words(argv, argv + argc);
+  if (argc > 1 && std::string_view(argv[1]) == "help") {
+    words.erase(words.begin() + 1);
+    words.push_back("--help");
+  }
   try {
-    app.parse(argc, argv);
+    app.parse(static_cast<int>(words.size()), words.data());
   } catch (const CLI::Success& help_or_version) {
     std::ostringstream text;
     app.exit(help_or_version, text);
@@ -62,7 +87,9 @@ Request read_command_line(int argc, const char* const* argv,
     if (app.get_subcommands().empty() && argc > 1)
       throw InputError(
           fmt::format("a command comes first, and '{}' is none\n\n{}", argv[1], app.help()));
-    throw InputError(error.what() + std::string(" (see --help)"));
+    // A misspelt option is the cause of any that is then missed.
+    throw InputError((app.remaining(true).empty() ? error.what() : unexpected_word(app)) +
+                     " (see --help)");
   }
   if (request.command == nullptr) throw InputError("no command was given\n\n" + app.help());
   return request;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 namespace quarkline::cli {
 namespace {
 
@@ -19,14 +21,15 @@ Directions parse_directions(const std::string& text) {
 }
 
 std::size_t parse_bytes(const std::string& text) {
-  const std::size_t unit =
-      text.empty() ? std::string_view::npos : std::string_view("KMGT").find(text.back());
-  const bool has_unit = unit != std::string_view::npos;
-  const int shift = has_unit ? 10 * (unit + 1) : 0;
-  std::uint64_t count = 0;
-  parse(has_unit ? text.substr(0, text.size() - 1) : text, count);
-  if (count << shift >> shift != count) throw InputError(fmt::format("'{}' is out of range", text));
-  return count << shift;
+  const std::size_t end = std::min(text.find_first_of("KMGT"), text.size());
+  const std::string unit = text.substr(end);
+  double bytes = 0;
+  parse(text.substr(0, end), bytes);
+  if (unit.size() > 1 && unit.substr(1) != "B" && unit.substr(1) != "iB")
+    throw InputError(fmt::format("'{}' is none of the units K, M, G and T", unit));
+  if (!unit.empty()) bytes *= std::pow(1024, std::string_view("KMGT").find(unit[0]) + 1);
+  if (bytes < 0 || bytes >= 0x1p63) throw InputError(fmt::format("'{}' is out of range", text));
+  return static_cast<std::size_t>(bytes);
 }
 
 std::chrono::duration<double> parse_seconds(const std::string& text) {

@@ -45,8 +45,8 @@ class FlowCommand final : public Command {
                                fmt::format("The step in flow time (default: {})", options_.step)),
                 one_of("--flow", named(all_flow_kinds), options_.kind,
                        "The action that drives the flow (default: wilson)"),
-                value("--tolerance", "D", options_.tolerance,
-                      "Adapt the steps, to keep the error of each in any link below D"),
+                tolerance_value(options_.tolerance,
+                                "Adapt the steps, to keep the error of each in any link below R"),
             }};
   }
 

@@ -25,8 +25,9 @@ class Simulate final : public Command {
     const auto add_mean = [&](const std::string& key, const char* label, const ChainMean& mean) {
       output.json[key] = mean.value;
       output.json[key + "_error"] = mean.error;
-      if (!std::isnan(mean.value))
-        output.line("{:<18} {:.6f} +- {:.6f}", label, mean.value, mean.error);
+      if (std::isnan(mean.value)) return;
+      output.line("{:<18} {:.6f}{}", label, mean.value,
+                  std::isnan(mean.error) ? "" : fmt::format(" +- {:.6f}", mean.error));
     };
     add_mean("acceptance", "acceptance", report.acceptance);
     add_mean("plaquette", "plaquette", report.plaquette);

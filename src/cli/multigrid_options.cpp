@@ -2,6 +2,8 @@
 
 #include <chrono>
 
+#include "quarkline/io/gauge_file.hpp"
+
 namespace quarkline::cli {
 
 std::vector<Option> MultigridChoice::options() {
@@ -12,14 +14,15 @@ std::vector<Option> MultigridChoice::options() {
           value("--multigrid-coarse-block", "X,Y,Z,T", coarse_block_,
                 "Of the second level (default: about 2,2,2,2)"),
           value("--load-multigrid", "FILE", load_, "Takes the near-null vectors from a file"),
-          value("--save-multigrid", "FILE", save_, "Writes them to a new file")};
+          value("--save-multigrid", "FILE", save_, "Writes them to a file")};
 }
 
 bool MultigridChoice::is_given() const {
   return levels_ || vectors_ || block_ || coarse_block_ || load_ || save_;
 }
 
-Multigrid MultigridChoice::set_up(const Dirac& dirac, Output& output) const {
+Multigrid MultigridChoice::set_up(const Dirac& dirac, bool overwrite, Output& output) const {
+  if (save_) require_writable(dirac.lattice().context(), *save_, {.overwrite = overwrite});
   MultigridOptions options{.levels = levels_, .vectors = vectors_};
   if (block_ || coarse_block_)
     options.blocks = {block_.value_or(plan_multigrid(dirac.lattice().geometry()).blocks[0])};
@@ -30,7 +33,7 @@ Multigrid MultigridChoice::set_up(const Dirac& dirac, Output& output) const {
       load_ ? read_multigrid(dirac, *load_, {options}) : Multigrid(dirac, options);
   dirac.lattice().context().queue().wait();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  if (save_) write_multigrid(multigrid, *save_);
+  if (save_) write_multigrid(multigrid, *save_, {.overwrite = overwrite});
 
   const std::vector<Coordinates>& blocks = multigrid.options().blocks;
   output.entry("multigrid_levels", static_cast<int>(blocks.size()) + 1);

@@ -12,7 +12,7 @@ class MultigridChoice {
   std::vector<Option> options();
   [[nodiscard]] bool is_given() const;
   /// Adds what was chosen to the output.
-  [[nodiscard]] Multigrid set_up(const Dirac& dirac, Output& output) const;
+  [[nodiscard]] Multigrid set_up(const Dirac& dirac, bool overwrite, Output& output) const;
 
  private:
   std::optional<int> levels_;

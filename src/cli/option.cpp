@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 
 namespace quarkline::cli {
 namespace {
@@ -13,7 +14,9 @@ template <class T>
 T number(const std::string& text, std::string_view expected) {
   T result{};
   const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, result);
+  const char* start = text.data() + std::min(text.find_first_not_of(' '), text.size());
+  if (start[0] == '+' && start[1] != '-') ++start;
+  const auto [stop, error] = std::from_chars(start, end, result);
   if (error == std::errc::result_out_of_range)
     throw InputError(fmt::format("'{}' is out of range", text));
   if (error != std::errc{} || stop != end || !std::isfinite(result))
@@ -27,17 +30,26 @@ void parse(const std::string& text, double& value) {
   value = number<double>(text, "a finite number");
 }
 
-void parse(const std::string& text, int& value) { value = number<int>(text, "an integer"); }
+// Through a double, so that it may be written as 1e5.
+void parse(const std::string& text, int& value) {
+  const auto real = number<double>(text, "an integer");
+  if (real != std::trunc(real)) throw InputError(fmt::format("'{}' is not an integer", text));
+  if (std::abs(real) > std::numeric_limits<int>::max())
+    throw InputError(fmt::format("'{}' is out of range", text));
+  value = static_cast<int>(real);
+}
 
 void parse(const std::string& text, std::uint64_t& value) {
   value = number<std::uint64_t>(text, "a non-negative integer");
 }
 
 void parse(const std::string& text, Coordinates& value) {
-  if (std::ranges::count(text, ',') != dimensions - 1)
+  std::string list = text;
+  std::ranges::replace(list, 'x', ',');  // As messages print extents.
+  if (std::ranges::count(list, ',') != dimensions - 1)
     throw InputError(fmt::format("'{}' is not four integers X,Y,Z,T", text));
   std::vector<int> entries;
-  parse(text, entries);
+  parse(list, entries);
   std::ranges::copy(entries, value.begin());
 }
 

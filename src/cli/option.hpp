@@ -16,7 +16,7 @@
 namespace quarkline::cli {
 
 struct Option {
-  enum class Kind : std::uint8_t { flag, value, list };
+  enum class Kind : std::uint8_t { flag, value, list, repeated };
 
   std::string name;  ///< "--mass", or "FILE" for a positional argument.
   std::string placeholder;
@@ -78,6 +78,26 @@ Option positive_value(std::string name, std::string placeholder, T& variable, st
             parse(text, variable);
             if (variable <= 0) throw InputError("must be positive, not " + text);
           }};
+}
+
+/// A solver stops at once for a tolerance of 1 or more, which a lost minus sign makes.
+template <class T>
+Option tolerance_value(T& variable, std::string help) {
+  Option option = positive_value("--tolerance", "R", variable, std::move(help));
+  option.set = [&variable, set = option.set](const std::string& text) {
+    set(text);
+    if (variable >= 1) throw InputError("must be below 1, not " + text);
+  };
+  return option;
+}
+
+/// An option that may be given several times.
+template <class T>
+Option repeated(std::string name, std::string placeholder, std::vector<T>& variable,
+                std::string help) {
+  return {std::move(name), std::move(placeholder), std::move(help),
+          [&variable](const std::string& text) { parse(text, variable.emplace_back()); },
+          Option::Kind::repeated};
 }
 
 template <class T>

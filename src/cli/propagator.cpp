@@ -5,11 +5,13 @@
 #include "cli/common_options.hpp"
 #include "cli/multigrid_options.hpp"
 #include "cli/output.hpp"
+#include "quarkline/dirac/layered_fields.hpp"
 #include "quarkline/io/eigen_file.hpp"
 #include "quarkline/io/field_file.hpp"
 #include "quarkline/measure/mesons.hpp"
 #include "quarkline/measure/sources.hpp"
 #include "quarkline/solve/domain_walls.hpp"
+#include "quarkline/solve/history.hpp"
 #include "quarkline/solve/inverse.hpp"
 #include "quarkline/solve/multi_shift.hpp"
 
@@ -90,9 +92,9 @@ class Propagator final : public Command {
         std::vector{value("FILE", "", file_, "A gauge file").required()} + action_options(action_) +
             std::vector{
                 value("--source", "X,Y,Z,T", site_, "The site of the source (default: the origin)"),
-                positive_value("--tolerance", "R", solve_.tolerance,
-                               fmt::format("On |b - Mx|/|b| for every column (default: {})",
-                                           solve_.tolerance)),
+                tolerance_value(solve_.tolerance,
+                                fmt::format("On |b - Mx|/|b| for every column (default: {})",
+                                            solve_.tolerance)),
                 one_of("--solver", named(all_solvers), solve_.solver, "The solver (default: auto)"),
                 positive_value("--max-iterations", "N", solve_.max_iterations,
                                fmt::format("When to give up (default: {})", solve_.max_iterations)),
@@ -106,9 +108,10 @@ class Propagator final : public Command {
                                            SolveOptions::default_basis_size)),
                 positive_value("--precondition", "N", inner_iterations_,
                                "Precondition gcr with at most N iterations of an inner solver"),
-                value("--guess", "FILE", guess_, "Start from a propagator, such as a saved one"),
+                repeated("--guess", "FILE", guesses_,
+                         "Start from a saved propagator; if repeated, from their best combination"),
                 value("--save", "OUT", save_, "Write the propagator to a SciDAC file"),
-                flag("--force", overwrite_, "Replace OUT if it exists"),
+                flag("--force", overwrite_, "Replace saved files that exist"),
                 value("--deflate", "MODES", modes_file_,
                       "Low modes for CG, saved by eigen --operator even-odd"),
                 value("--other-masses", "M[,M...]", other_masses_,
@@ -129,10 +132,7 @@ class Propagator final : public Command {
     if (modes_file_)
       options.deflation = &modes.emplace(read_eigenpairs(context, *modes_file_, {.file = read}));
     if (inner_iterations_) options.preconditioner = rough_inverse(dirac, *inner_iterations_);
-    std::optional<Field> guess;
-    if (guess_ && dirac.has_fifth_dimension())
-      throw InputError("--guess does not go with domain walls, whose fifth dimension is not saved");
-    if (guess_) guess = read_field(context, *guess_, {.file = read});
+    const std::optional<Field> guess = read_guess(dirac, source, read);
 
     Output output;
     output.entry("dims", dirac.lattice().extents());
@@ -142,7 +142,7 @@ class Propagator final : public Command {
     output.entry("source", site_);
     std::optional<Multigrid> multigrid;
     if (solve_.solver == Solver::multigrid || multigrid_.is_given())
-      options.multigrid = &multigrid.emplace(multigrid_.set_up(dirac, output));
+      options.multigrid = &multigrid.emplace(multigrid_.set_up(dirac, overwrite_, output));
     if (!other_masses_.empty()) {
       std::vector<double> masses = other_masses_;
       masses.insert(masses.begin(), *action.mass);
@@ -171,8 +171,22 @@ class Propagator final : public Command {
         solve_.solver != Solver::multigrid)
       throw InputError(
           fmt::format("multigrid's options do not go with --solver {}", name(solve_.solver)));
-    if (!other_masses_.empty() && (guess_ || save_ || inner_iterations_))
+    if (!other_masses_.empty() && (!guesses_.empty() || save_ || inner_iterations_))
       throw InputError("--other-masses goes with none of --guess, --save and --precondition");
+  }
+
+  [[nodiscard]] std::optional<Field> read_guess(const Dirac& dirac, const Field& source,
+                                                const ReadOptions& read) const {
+    if (guesses_.empty()) return {};
+    if (dirac.has_fifth_dimension())
+      throw InputError("--guess does not go with domain walls, whose fifth dimension is not saved");
+    const Context& context = source.context();
+    if (guesses_.size() == 1) return read_field(context, guesses_[0], {.file = read});
+    SolutionHistory history(static_cast<int>(guesses_.size()));
+    for (const auto& file : guesses_)
+      history.remember(read_field(context, file, {.file = read}), Caller{});
+    if (dirac.traits().layers == 1) return history.guess(dirac, source, Caller{});
+    return history.guess(dirac, layered_source(dirac, source), Caller{});
   }
 
   /// With what is known of the solve, which may not have converged.
@@ -189,7 +203,7 @@ class Propagator final : public Command {
   SolveOptions solve_;
   std::optional<std::filesystem::path> modes_file_;
   std::optional<int> inner_iterations_;
-  std::optional<std::filesystem::path> guess_;
+  std::vector<std::filesystem::path> guesses_;
   std::optional<std::filesystem::path> save_;
   bool overwrite_ = false;
   std::vector<double> other_masses_;

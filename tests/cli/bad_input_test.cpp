@@ -117,6 +117,9 @@ TEST_F(BadInput, PhysicsOptions) {
   expect_refusal(solve + "asqtad --mass 0.1 --naik-epsilon 0", "naik-epsilon is no parameter");
   expect_refusal(solve + "asqtad --mass 0.1 --u0 0", "u0 must be positive");
   expect_refusal(solve + "hisq --mass 0.1 --tolerance 0", "--tolerance.*positive");
+  expect_refusal(solve + "hisq --mass 0.1 --tolerance 1e10", "--tolerance.*below 1");
+  expect_refusal(solve + "hisq --mass +-0.1", "--mass.*not a finite number");
+  expect_refusal(solve + "hisq --mass 0.1 --max-iterations 2.5", "not an integer");
   expect_refusal(solve + "hisq --mass 0.1 --max-iterations 0", "--max-iterations.*positive");
 }
 
@@ -124,13 +127,29 @@ TEST_F(BadInput, Usage) {
   expect_refusal("", "no command");
   expect_refusal("propogator field", "'propogator' is none");
   expect_refusal("dance", "dance");
-  expect_refusal("info --colour", "--colour");
+  expect_refusal("info --colour", "no option '--colour' ");
+  expect_refusal("flow field --to 1 --tolerence 0.1", "'--tolerence'; did you mean '--tolerance'");
+  expect_refusal("propagator field --acton hisq", "did you mean '--action'");
+  expect_refusal("inspect one two", "does not expect the argument 'two'");
+  expect_refusal("--json info", "a command comes first");
   expect_refusal("inspect", "FILE");
   expect_refusal("info --partition xw", "letters x, y, z and t");
   expect_refusal("info --memory-limit lots", "--memory-limit");
+  expect_refusal("info --memory-limit 1Gbit", "none of the units");
   expect_refusal("info --timeout -1", "--timeout.*positive");
   expect_refusal("generate field --dims 4,4,4,4 --beta 6 --sweeps -1", "sweeps");
   expect_refusal("generate field --dims 4,4,4,4 --beta 6 --sweeps 1 --seed -1", "--seed");
+}
+
+TEST_F(BadInput, IsNotWhatHasOneMeaning) {
+  generate_field();
+  const Outcome outcome =
+      run("propagator field --action twisted --mass 1 --mu +0.5 --dims 4x4x4x4 "
+          "--source '0, 1, 2, 3' --max-iterations 1e3 --memory-limit 0.5GB --json");
+  EXPECT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, ContainsRegex(R"("mu": 0.5,.*"source": \[0, 1, 2, 3\])"));
+  expect_refusal("inspect field --memory-limit 1.5KiB", "the limit is 1536 bytes");
+  EXPECT_EQ(run("help flow").out, run("flow --help").out);
 }
 
 // The sweeps would take days.

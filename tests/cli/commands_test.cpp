@@ -1,5 +1,9 @@
 #include <gmock/gmock.h>
+#include <pty.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include <csignal>
 #include <nlohmann/json.hpp>
 
 #include "cli/program.hpp"
@@ -21,13 +25,32 @@ class Commands : public Program {
 
 TEST_F(Commands, EachHasHelpWithAnExample) {
   for (const std::string command : {"info", "inspect", "convert", "generate", "propagator", "eigen",
-                                    "flow", "hmc", "verify", "bench"}) {
+                                    "flow", "run", "hmc", "verify", "bench"}) {
     EXPECT_THAT(run("--help").out, HasSubstr(command));
     const Outcome help = run(command + " --help");
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("Example:\n  quarkline " + command));
     EXPECT_THAT(help.out, HasSubstr("--json"));
   }
+}
+
+TEST_F(Commands, LongWorkShowsAProgressBarAtATerminal) {
+  const std::string file = folder / "field";
+  int terminal = -1;
+  const pid_t child = forkpty(&terminal, nullptr, nullptr, nullptr);
+  if (child < 0) GTEST_SKIP() << "this system has no pseudo-terminals";
+  if (child == 0) {
+    alarm(60);  // The sweeps would take days.
+    execl(QUARKLINE_PROGRAM, "quarkline", "generate", file.c_str(), "--dims=4,4,4,4", "--beta=6",
+          "--sweeps=2e9", "--device=cpu", nullptr);
+    _exit(1);
+  }
+  std::string screen;
+  for (char c = 0; c != '%' && ::read(terminal, &c, 1) == 1;) screen += c;
+  kill(child, SIGKILL);
+  waitpid(child, nullptr, 0);
+  close(terminal);
+  EXPECT_THAT(screen, testing::ContainsRegex("heatbath \\[ +\\] +0%"));
 }
 
 TEST_F(Commands, InfoGivesAReasonForEachMissingCapability) {
@@ -133,6 +156,9 @@ TEST_F(Commands, MultigridCanBeOverriddenSavedAndLoaded) {
   EXPECT_EQ(loaded.at("solver"), "multigrid");
   EXPECT_EQ(loaded.at("multigrid_vectors"), 16);
   EXPECT_EQ(loaded.at("pion"), saved.at("pion"));
+  EXPECT_THAT(run(light + "--save-multigrid vectors").err,
+              HasSubstr("only with the option --force"));
+  EXPECT_EQ(run(light + "--tolerance 0.1 --save-multigrid vectors --force").status, 0);
   EXPECT_THAT(run(light + "--multigrid-block 2,2,3,2").err, HasSubstr("extent in z"));
   EXPECT_EQ(run(light + "--multigrid-levels 2 --solver cg").status, 2);
 }

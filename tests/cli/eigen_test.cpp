@@ -65,6 +65,18 @@ TEST_F(EigenAndSolvers, ASavedPropagatorIsAGuessAndAnInnerSolverAPreconditioner)
   expect_close(nested.at("pion"), plain.at("pion"));
 }
 
+TEST_F(EigenAndSolvers, SeveralGuessesAreCombined) {
+  for (const std::string action : {"staggered", "twisted --mu 1 --epsilon 0.5"}) {
+    const std::string solve = "quarkline propagator field --action " + action + " --mass ";
+    const auto plain = output_of(solve + "1");
+    for (const char* saved : {"1.001 --save near,1", "1.002 --save near,2"})
+      ASSERT_EQ(shell(solve + saved + " --force").status, 0);
+    const auto combined = output_of(solve + "1 --guess near,1 --guess near,2");
+    expect_close(combined.at("pion"), plain.at("pion"));
+    EXPECT_LT(combined.at("iterations"), output_of(solve + "1 --guess near,1").at("iterations"));
+  }
+}
+
 TEST_F(EigenAndSolvers, EverySolverAndSeveralMassesGiveTheSamePion) {
   const std::string solve = "quarkline propagator field --action staggered --mass ";
   const auto heavy = output_of(solve + "0.5");
