@@ -145,6 +145,9 @@ TEST_F(Simulations, NameTheirMistakes) {
   };
   for (const auto& mistake : mistakes)
     EXPECT_THAT([&] { simulate(with(mistake[0], mistake[1])); }, refuses_naming(mistake[2]));
+  context = test_context({.partition = {true, false, false, false}});
+  EXPECT_THAT([&] { simulate(replaced(with("csw = 1", ""), "clover", "hisq")); },
+              refuses_naming("at least 4"));
   EXPECT_FALSE(exists("out"));
 }
 

@@ -77,6 +77,13 @@ TEST_F(Jobs, CheckEveryGaugeFileFirst) {
   EXPECT_FALSE(exists("out"));
 }
 
+TEST_F(Jobs, CheckThatTheirQuarksFitTheRankGrid) {
+  context = test_context({.partition = {false, true, false, false}});
+  EXPECT_EQ(run(small_job, {.check_only = true}).count(JobStatus::pending), 2);
+  EXPECT_THAT([&] { run(replaced(small_job, "wilson", "hisq"), {.check_only = true}); },
+              refuses_naming("at least 4"));
+}
+
 TEST_F(Jobs, OfTheExamplesPassTheCheck) {
   on_first([&] { std::filesystem::create_directory(folder / "ensemble"); });
   write_links("ensemble/b6.100.nersc", 1, {4, 2, 4, 8});

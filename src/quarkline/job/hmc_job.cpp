@@ -9,6 +9,7 @@
 #include "quarkline/job/configurations.hpp"
 #include "quarkline/job/hmc_checkpoint.hpp"
 #include "quarkline/job/hmc_log.hpp"
+#include "quarkline/job/plan.hpp"
 
 // The checkpoint is the one record of where a chain stands. The log is on the disk before it, and
 // is cut back to it on a restart. A configuration is written after it, and on a restart if it is
@@ -81,7 +82,9 @@ class Simulation {
       io::on_first_rank(ranks_, [&] { require_no_chain(); });
       saved_.extents = plan_.start_file.empty() ? plan_.extents.value() : extents_of_start();
     }
-    saved_.extents = Lattice(context_, saved_.extents).extents();  // This checks the rank grid.
+    const Lattice lattice(context_, saved_.extents);  // This checks the rank grid.
+    for (const SeaQuarks& sea : plan_.options.quarks)
+      require_wide_boxes(lattice.geometry(), sea.quark);
   }
 
   /// Only a new chain needs its start file.

@@ -31,6 +31,8 @@ class Runner {
       throw;
     }
     plan_ = read_plan(file, root, extents);
+    const Lattice lattice(context, extents);
+    for (const auto& [name, quark] : plan_.quarks) require_wide_boxes(lattice.geometry(), quark);
 
     folder_.emplace(plan_.output, plan_.parameters);
     io::on_first_rank(ranks_, [&] { folder_->require_one_job(); });

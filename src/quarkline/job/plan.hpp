@@ -75,6 +75,9 @@ Plan read_plan(const std::filesystem::path& file, const Setting& root, const Coo
 /// One table of [quarks], which may have further keys.
 ActionChoice read_quark(const Section& section, const Names& further_keys = {});
 
+/// Refuses a rank grid that the quark's operator would refuse only once the work has begun.
+void require_wide_boxes(const Geometry& geometry, const ActionChoice& quark);
+
 /// One table of [measurements], in a plan that has all its other parts.
 MeasurementPlan read_measurement(const std::string& name, const Section& section, const Plan& plan,
                                  const Coordinates& extents);

@@ -1,4 +1,5 @@
 #include "quarkline/job/plan.hpp"
+#include "quarkline/lattice/halo_plan.hpp"
 
 namespace quarkline::job {
 namespace {
@@ -56,6 +57,11 @@ ActionChoice read_quark(const Section& section, const Names& further_keys) {
     record_slices(section, "c", choice.c);
   }
   return choice;
+}
+
+void require_wide_boxes(const Geometry& geometry, const ActionChoice& quark) {
+  if (quark.action == Action::asqtad || quark.action == Action::hisq)
+    require_halo_depth(geometry, 3);
 }
 
 }  // namespace quarkline::job
