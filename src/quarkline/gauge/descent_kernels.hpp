@@ -35,10 +35,10 @@ struct MoveLinks : InBricks<128, BrickShape{.sites = 64, .columns = 4}> {
     if (exponent.earlier.data != nullptr) {
       x += broadcast<N>(exponent.earlier_weight) * load<Generators>(exponent.earlier, site, mu);
     }
-    if (exponent.kept.data != nullptr) store<Generators>(exponent.kept, site, mu, x, gpu_target);
+    if (exponent.kept.data != nullptr) store<Generators>(exponent.kept, site, mu, x, true);
     const auto u = exponential(x) * links(site, mu);
     const auto rows = Tensor<N, 6>::from([&](int i) { return u[i]; });
-    site.template write_start<18>(records(moved, site, mu), encode<double>(rows), gpu_target);
+    site.template write_start<18>(records(moved, site, mu), encode<double>(rows), true);
   }
 };
 

@@ -53,7 +53,8 @@ struct FieldStrength : InBricks<> {
       first = second;
       second = turned;
     }
-    store<Links>(strength, site, site.column, broadcast<N>(0.125) * (leaves - adjoint(leaves)));
+    store<Links>(strength, site, site.column, broadcast<N>(0.125) * (leaves - adjoint(leaves)),
+                 !gpu_target);
   }
 };
 

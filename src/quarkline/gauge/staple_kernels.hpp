@@ -39,7 +39,7 @@ struct SumStaples : InBricks<168, BrickShape{.sites = 64, .columns = 3}> {
     if (local_weight != 0) {
       sum += broadcast<N>(local_weight) * load<Links>(middles.field, site, recipe.local_middle);
     }
-    store<Links>(sums, site, site.column, sum, gpu_target);
+    store<Links>(sums, site, site.column, sum, true);
   }
 };
 
