@@ -33,7 +33,7 @@ BenchResult time_contractions(const Dirac& dirac) {
     nucleon_matrix(quark, quark, projection);
   });
   // Complex multiply-adds at a site: terms times their cost, and the Fourier sums along x.
-  constexpr double products = 192 * 64 + 192 * 87 + 3 * (256 + 16);
+  constexpr double products = 48 * 64 + 3 * 1296 + 3 * (256 + 48);
   return {.value = seconds / solve(dirac, source).report.seconds,
           .seconds = seconds,
           .flops = 8 * products * static_cast<double>(volume(dirac.lattice().extents())),

@@ -6,14 +6,21 @@
 
 namespace quarkline {
 
-/// eps_abc u_a v_b
+/// sum + eps_abc u_a v_b
 template <class N>
-QL_INLINE ColourVector<N> colour_cross(const ColourVector<N>& u, const ColourVector<N>& v) {
+QL_INLINE ColourVector<N> add_cross(const ColourVector<N>& sum, const ColourVector<N>& u,
+                                    const ColourVector<N>& v) {
   return ColourVector<N>::from([&](int c) {
     const int a = (c + 1) % 3;
     const int b = (c + 2) % 3;
-    return add_product(u[a] * v[b], -u[b], v[a]);
+    return add_product(add_product(sum[c], u[a], v[b]), -u[b], v[a]);
   });
+}
+
+/// u^T v
+template <class N, int Size>
+QL_INLINE Complex<N> plain_dot(const Tensor<N, Size>& u, const Tensor<N, Size>& v) {
+  return dot(Tensor<N, Size>::from([&](int i) { return conj(u[i]); }), v);
 }
 
 /// eps_abc u_a^T v_b
@@ -21,33 +28,56 @@ template <class N>
 QL_INLINE ColourVector<N> diquark(const Spinor<N>& u, const Spinor<N>& v) {
   ColourVector<N> sum{};
   QL_UNROLL
-  for (int s = 0; s < 4; ++s) sum += colour_cross(u.row(s), v.row(s));
+  for (int s = 0; s < 4; ++s) sum = add_cross(sum, u.row(s), v.row(s));
   return sum;
 }
 
-/// The sum over terms of weight B_s(twice[i], once[j], twice[k]), for each sink spin s.
+/// The weights of the Wick contraction in which the outer quarks of (u^T G d) u keep their places,
+/// and of the one in which they swap.
+struct WickWeights {
+  double direct = 1;
+  double exchange = -1;
+};
+
+/// The part of a baryon's spin matrix in which the third quark has the launch's column as its
+/// colour at the source. The terms are those of the diquark that goes with that colour.
 struct ContractBaryon {
   FieldView twice;
   FieldView once;
   SpinEntries gamma;
+  WickWeights wick;
   TermsView terms;
-  std::byte* values;
+  std::byte* values;  ///< Indexed [colour][source spin][sink spin].
 
   static void select_variant(const auto& body) { body(Spinors{}); }
 
   template <class Site>
   QL_INLINE void operator()(Spinors, const Site& site) const {
     using N = NumberOf<Site>;
-    Tensor<N, 4> sum{};
-    terms.for_each(site.column, [&](const Term& term) {
-      const auto pair =
-          spread<N>(term.weight) * diquark(load<Spinors>(twice, site, term.index[0]),
-                                           gamma * load<Spinors>(once, site, term.index[1]));
-      const auto third = load<Spinors>(twice, site, term.index[2]);
+    const auto third = [&](int r) { return load<Spinors>(twice, site, 3 * r + site.column); };
+    Tensor<N, 16> sum;
+    ColourVector<N> closed{};
+    static_for<4>([&](auto s) {
+      // The diquark with both its spins open at the sink, of which s is that of the first quark.
+      Spinor<N> open{};
+      terms.for_each(site.column, [&](const Term& term) {
+        prefetch_next<Spinors, s.value, 4>(twice, site, term.index[0]);
+        prefetch_next<Spinors, s.value, 4>(once, site, term.index[1]);
+        const auto u = spread<N>(term.weight) * load<Spinors>(twice, site, term.index[0]).row(s);
+        const auto d = load<Spinors>(once, site, term.index[1]);
+        QL_UNROLL
+        for (int j = 0; j < 4; ++j) open.set_row(j, add_cross(open.row(j), u, d.row(j)));
+      });
+      open = gamma * open;
+      closed += open.row(s);
       QL_UNROLL
-      for (int i = 0; i < 12; ++i) sum[i / 3] = add_product(sum[i / 3], pair[i % 3], third[i]);
+      for (int r = 0; r < 4; ++r)
+        sum[4 * r + s] = broadcast<N>(-wick.exchange) * plain_dot(open, third(r));
     });
-    store_values(values, 4, site, sum);
+    closed = broadcast<N>(wick.direct) * closed;
+    QL_UNROLL
+    for (int i = 0; i < 16; ++i) sum[i] = sum[i] + plain_dot(closed, third(i / 4).row(i % 4));
+    store_values(values, 3, site, sum);
   }
 };
 
@@ -78,7 +108,7 @@ struct OpenBaryon {
       if (term.index[3] != 0) {
         const auto third = weight * projector.row_times(r, v);
         QL_UNROLL
-        for (int s = 0; s < 4; ++s) sum.set_row(s, sum.row(s) + colour_cross(u.row(s), third));
+        for (int s = 0; s < 4; ++s) sum.set_row(s, add_cross(sum.row(s), u.row(s), third));
       } else {
         const auto pair = weight * diquark(v, u);
         QL_UNROLL

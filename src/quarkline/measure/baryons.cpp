@@ -19,19 +19,19 @@ struct Diquarks {
 /// Adds `left` times the correlator's spin matrix to `sum`.
 void add_baryon(CorrelatorArray& sum, const SpinMatrix& left, const Field& twice, const Field& once,
                 const Diquarks& diquarks, const Projection& projection) {
-  TermTable terms(4);
-  for_each_baryon_term(diquarks.source, diquarks.wick, [&](int spin, auto columns, auto weight) {
-    terms.add(spin, {columns[0], columns[1], columns[2]}, weight);
+  TermTable terms(3);
+  for_each_diquark_term(diquarks.source, [&](int u, int d, int colour, auto weight) {
+    terms.add(colour, {u, d}, weight);
   });
-  const SiteValues values(twice.lattice(), 16);
-  launch({twice.lattice(), Sites::all, 4},
-         ContractBaryon{twice.view(), once.view(), entries_of(diquarks.sink),
+  const SiteValues values(twice.lattice(), 3 * 16);
+  launch({twice.lattice(), Sites::all, 3},
+         ContractBaryon{twice.view(), once.view(), entries_of(diquarks.sink), diquarks.wick,
                         terms.upload(twice.context()), values.data()});
-  const CorrelatorArray by_source_spin = values.project(projection);
+  const CorrelatorArray parts = values.project(projection);
   for (int row = 0; row < 4; ++row)
-    for (int column = 0; column < 4; ++column)
-      add_channels(sum, 4 * row + column, std::span(left.entries).subspan(4 * row, 4),
-                   by_source_spin, 4 * column);
+    for (int part = 0; part < 12; ++part)
+      add_channels(sum, 4 * row + part % 4, std::span(left.entries).subspan(4 * row, 4), parts,
+                   4 * part);
 }
 
 CorrelatorArray zero_matrix(const Field& quark, const Projection& projection) {

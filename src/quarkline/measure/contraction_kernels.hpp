@@ -39,6 +39,8 @@ struct ContractPair {
     constexpr int spins = F::size / 3;
     Tensor<N, spins * spins> sum{};
     terms.for_each(site.column, [&](const Term& term) {
+      prefetch_next<F>(left, site, term.index[0]);
+      prefetch_next<F>(right, site, term.index[1]);
       const auto l = load<F>(left, site, term.index[0]);
       const auto r = load<F>(right, site, term.index[1]);
       sum = add_product(sum, spread<N>(term.weight), decltype(sum)::from([&](int i) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "quarkline/algebra/complex.hpp"
+#include "quarkline/algebra/tensor.hpp"
 #include "quarkline/device/queue.hpp"
 
 namespace quarkline {
@@ -18,17 +18,21 @@ struct FourierStep {
   int values;
   std::int64_t results;
 
-  QL_INLINE void operator()(std::int64_t result) const {
+  /// So many consecutive results, which must divide `values`.
+  template <int Count = 1>
+  QL_INLINE void operator()(std::int64_t result, Static<Count> /*count*/ = {}) const {
     const std::int64_t row = result / values;
     const std::int64_t line = row / waves;
     const std::int64_t wave = row - line * waves;
     const std::int64_t stride = std::int64_t{earlier_waves} * values;
     const Complex<double>* first =
         in + line * extent * stride + earlier_wave[wave] * values + (result - row * values);
-    Complex<double> sum{};
-    for (int x = 0; x < extent; ++x)
-      sum = add_product(sum, phases[wave * extent + x], first[x * stride]);
-    out[result] = sum;
+    Tensor<double, Count> sums{};
+    for (int x = 0; x < extent; ++x) {
+      sums = add_product(sums, phases[wave * extent + x],
+                         decltype(sums)::from([&](int i) { return first[x * stride + i]; }));
+    }
+    for (int i = 0; i < Count; ++i) out[result + i] = sums[i];
   }
 };
 

@@ -42,7 +42,8 @@ struct SpatialHop {
       sum += transport(adjoint(load<Links>(links_behind, site, mu)), neighbour<F>(site, mu, -1));
     }
     store<F>(out, site, site.column,
-             broadcast<N>(keep) * load<F>(kept, site, site.column) + broadcast<N>(hop) * sum);
+             broadcast<N>(keep) * load<F>(kept, site, site.column) + broadcast<N>(hop) * sum,
+             !gpu_target);
   }
 
  private:

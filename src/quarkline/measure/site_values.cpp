@@ -15,8 +15,11 @@ void run_step(const Queue& queue, const FourierStep& step) {
   if constexpr (QUARKLINE_HAS_CUDA) {
     if (queue.device().backend() == Backend::cuda) return cuda::run_fourier_step(queue, step);
   }
+  // A spin matrix at a time, which is a run of memory.
+  choose<Static<1>, Static<16>>(step.values % 16 == 0, [&](auto count) {
 #pragma omp parallel for schedule(static) num_threads(queue.device().processors())
-  for (std::int64_t result = 0; result < step.results; ++result) step(result);
+    for (std::int64_t result = 0; result < step.results; result += count.value) step(result, count);
+  });
 }
 
 /// Sums over the first few axes, indexed [line][wave][value]. A wave is the part of a momentum

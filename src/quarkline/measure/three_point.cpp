@@ -22,11 +22,16 @@ Profile sink_profile(const Lattice& lattice, const Sink& sink) {
 
 TermTable open_terms(const SpinMatrix& gamma, Flavour current) {
   TermTable terms(12);
-  for_each_baryon_term(gamma, {}, [&](int spin, auto columns, auto weight) {
-    const auto [first, second, third] = columns;
+  const auto add = [&](int spin, int first, int second, int third, std::complex<double> weight) {
     if (current == Flavour::down) return terms.add(second, {first, third, spin, 1}, -weight);
     terms.add(first, {second, third, spin, 1}, weight);
     terms.add(third, {second, first, spin, 0}, weight);
+  };
+  for_each_diquark_term(gamma, [&](int u, int d, int colour, std::complex<double> weight) {
+    for (int spin = 0; spin < 4; ++spin) {
+      add(spin, u, d, 3 * spin + colour, weight);
+      add(spin, 3 * spin + colour, d, u, -weight);
+    }
   });
   return terms;
 }
