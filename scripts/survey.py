@@ -245,8 +245,8 @@ ROWS = [
     iterating("bicgstab-l", iteration("clover", 2, 24, "f32"), lambda clover, spinor: ql.solve(clover, spinor, solver="bicgstab-l", max_iterations=40)),
     iterating("gcr", iteration("clover", 1, 16, "f16"), lambda clover, spinor: ql.solve(clover, spinor, solver="gcr", max_iterations=40)),
     iterating("multi-shift/8", iteration("hisq", 1, 4 + 8 * 3, "f32"), lambda hisq, even: ql.solve_shifted(hisq.schur(), even, [1e-3 * n for n in range(8)], max_iterations=100)[0]),
-    iterating("deflated", HISQ_CG, lambda hisq, even, modes: ql.solve(hisq, even, deflation=modes, max_iterations=100)),
     Row("eigen/lanczos", 0.25 * iteration("hisq", 1, 1, "f32", 4), INPUTS["modes"], lambda pairs: pairs.report.applications),
+    iterating("deflated", HISQ_CG, lambda hisq, even, modes: ql.solve(hisq, even, deflation=modes, max_iterations=100)),
     Row("eigen/arnoldi", 0.25 * iteration("clover", 1, 10, "f32", 4), lambda clover: ql.arnoldi(clover.schur(), count=4, precision="f32", basis_size=24, max_restarts=1), lambda pairs: pairs.report.applications),
     Row("multigrid/set-up", 2 * 24 * schur("clover", "f16", 12) + 2 * 2 * CYCLE + 3 * COARSENING, INPUTS["multigrid"]),
     iterating("multigrid/x12", CYCLE + iteration("clover", 1, 10, "f32", 12), lambda clover, quark, multigrid: ql.solve(clover, quark, multigrid=multigrid, max_iterations=4)),
@@ -324,11 +324,12 @@ def survey(row: Row, made: dict[str, Any], peak: Cost, options: argparse.Namespa
     before = context.device.used_bytes
     times: list[float] = []
     while len(times) <= options.repeats and sum(times) < options.patience:
+        result = None  # Its memory is free for the next run.
         seconds, result = timed(context, work)
-        cost = volume * (row.cost(result) if callable(row.cost) else row.cost)
-        steps = row.per(result)
         times.append(seconds)
-        del result
+    made.update({name: result for name, make in INPUTS.items() if make is row.work})
+    cost = volume * (row.cost(result) if callable(row.cost) else row.cost)
+    steps = row.per(result)
     floor, bound = max(
         (cost.memory / peak.memory, "bytes"),
         (cost.double / peak.double + cost.single / peak.single, "flops"),
