@@ -47,6 +47,19 @@ TEST(Flow, AdaptsItsStepsToTheTolerance) {
               box_of(flow(links, 0.1, {.tolerance = 1e-3}), split.lattice().geometry()));
 }
 
+TEST(Flow, MeasuresWhatTheObservablesFindOnItsLinks) {
+  const GaugeField links = links_on(split_lattice(), rough_host_links(9));
+  const FlowPoint last = measure_flow(links, 0.04).points.back();
+  const GaugeField flowed = flow(links, 0.04);
+  EXPECT_NEAR(last.plaquette.spatial, plaquette(flowed).spatial, 1e-14);
+  EXPECT_NEAR(last.plaquette.temporal, plaquette(flowed).temporal, 1e-14);
+  const CloverObservables clover = clover_observables(flowed);
+  EXPECT_THAT(last.clover.energy_by_time_slice,
+              testing::Pointwise(testing::DoubleNear(1e-13), clover.energy_by_time_slice));
+  EXPECT_THAT(last.clover.charge_by_time_slice,
+              testing::Pointwise(testing::DoubleNear(1e-13), clover.charge_by_time_slice));
+}
+
 TEST(Flow, LandsOnTheTimeAskedFor) {
   const GaugeField links(Lattice(alone(), {2, 2, 2, 2}));
   EXPECT_EQ(measure_flow(links, 0).points.size(), 1);
