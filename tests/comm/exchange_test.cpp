@@ -193,12 +193,15 @@ TEST_P(Exchanges, RefusesCallsOutOfOrder) {
 }
 
 TEST_P(Exchanges, MemoryIsFlatOverRebuilds) {
+  const auto bytes_after_rebuild = [&] {
+    Exchange(network(), std::array{shift(group(), 1, 5000), shift(group(), -1, 5000)});
+    return queue().device().used_bytes();
+  };
   const std::size_t before = queue().device().used_bytes();
-  for (int rebuild = 0; rebuild < 20; ++rebuild) {
-    const Exchange exchange(network(),
-                            std::array{shift(group(), 1, 5000), shift(group(), -1, 5000)});
-  }
-  EXPECT_EQ(queue().device().used_bytes(), before);
+  // IPC keeps the two receive buffers, of two slots each, until the next exchange is made.
+  const std::size_t first = bytes_after_rebuild();
+  EXPECT_LE(first, before + std::size_t{4} * 5120);
+  for (int rebuild = 0; rebuild < 20; ++rebuild) EXPECT_EQ(bytes_after_rebuild(), first);
 }
 
 INSTANTIATE_ON_EVERY_TRANSPORT(Exchanges);

@@ -1,5 +1,6 @@
 #include "comm/every_transport.hpp"
 #include "quarkline/comm/gather.hpp"
+#include "quarkline/comm/loans.hpp"
 
 namespace quarkline {
 namespace {
@@ -20,6 +21,22 @@ TEST_P(Networks, BothEndsAgreeOnAnAvailableTransport) {
   }
   const std::vector<Transport> all = gather_values<Transport>(group(), own);
   for (int peer = 0; peer < size; ++peer) EXPECT_EQ(all[peer * size + group().rank()], own[peer]);
+}
+
+TEST(Loans, ABufferIsKeptUntilEveryRankHasLetGo) {
+  const Communicator world = Communicator::world();
+  const Queue queue(Device::cpu(), QueueKind::blocking);
+  const std::size_t before = queue.device().used_bytes();
+  Loans loans;
+  loans.allow();
+  Loans::Lease lease = loans.start(world);
+  lease->emplace_back(queue, 4096);
+  if (world.rank() > 0) lease.reset();
+  loans.start(world);
+  EXPECT_GT(queue.device().used_bytes(), before);
+  lease.reset();
+  loans.start(world);
+  EXPECT_EQ(queue.device().used_bytes(), before);
 }
 
 TEST_P(Networks, AForcedTransportCarriesARanksMessagesToItselfIfItCan) {

@@ -23,6 +23,7 @@ class Exchange::Impl {
       : network_(std::move(network)) {
     const Communicator& communicator = network_.communicator();
     const int first_tag = communicator.reserve_tags(Lane::tags * static_cast<int>(channels.size()));
+    lease_ = communicator.impl().loans.start(communicator);
     communicator.together([&] { declare(channels, first_tag, caller); });
     communicator.together([&] {
       for (const auto& carrier : carriers_) carrier->connect();
@@ -95,6 +96,7 @@ class Exchange::Impl {
       if (bytes == 0) continue;
       traffic[out].sends.push_back(sends_.back());
       traffic[in].receives.push_back(receives_.back());
+      if (in == Transport::ipc) lease_->push_back(receives_.back().buffer);
     }
     for (auto& [transport, lanes] : traffic) {
       lanes.caller = caller;
@@ -129,6 +131,7 @@ class Exchange::Impl {
   }
 
   Network network_;
+  Loans::Lease lease_;  // Outlives the carriers, which hold the mappings.
   std::vector<Lane> sends_;
   std::vector<Lane> receives_;
   std::vector<std::unique_ptr<Carrier>> carriers_;

@@ -10,6 +10,7 @@
 #include <string>
 
 #include "quarkline/comm/communicator.hpp"
+#include "quarkline/comm/loans.hpp"
 #include "quarkline/comm/region.hpp"
 
 namespace quarkline {
@@ -69,6 +70,7 @@ class Communicator::Impl {
   int reserve_tags(int count);
 
   Seconds timeout = std::chrono::minutes(10);
+  Loans loans;
 
  private:
   virtual void tell_peers(const std::string& /*failure*/) noexcept {}

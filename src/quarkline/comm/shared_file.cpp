@@ -55,10 +55,12 @@ std::size_t bytes_moved(const MPI_Status& status) {
 }
 
 /// MPI takes what precedes a colon for the name of a file system, and Open MPI 4 copies the path
-/// into a buffer of 256 bytes. Such paths go by the name of their open descriptor.
+/// into a buffer of 256 bytes, and fails on one letter. Such paths go by the name of their open
+/// descriptor.
 std::string name_for_mpi(const std::string& path, int descriptor) {
   constexpr std::size_t longest = 200;
-  const bool safe = path.find(':') == std::string::npos && path.size() <= longest;
+  const bool safe =
+      path.find(':') == std::string::npos && path.size() > 1 && path.size() <= longest;
   return safe ? path : fmt::format("/dev/fd/{}", descriptor);
 }
 #endif

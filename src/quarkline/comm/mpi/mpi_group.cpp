@@ -53,7 +53,10 @@ class MpiGroup final : public Communicator::Impl {
   }
 
   ~MpiGroup() override {
-    if (failed() || !mpi_running()) return;
+    if (failed() || !mpi_running() || (loans.allowed() && !all_are_done())) {
+      abandon(std::make_shared<Loans>(std::move(loans)));
+      return;
+    }
     MPI_Op_free(&maximum_);
     MPI_Comm_free(&comm_);
   }
@@ -109,6 +112,12 @@ class MpiGroup final : public Communicator::Impl {
   }
 
  private:
+  /// A destructor must not hang, so this waits only briefly.
+  [[nodiscard]] bool all_are_done() const {
+    MPI_Request barrier = MPI_REQUEST_NULL;
+    MPI_Ibarrier(comm_, &barrier);
+    return complete_within({&barrier, 1}, std::chrono::seconds(3));
+  }
   template <class Begin>
   void collective(std::string_view what, std::shared_ptr<void> memory, const Begin& begin) {
     throw_if_failed();

@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "quarkline/comm/group.hpp"
 #include "quarkline/comm/transports/route.hpp"
 #include "quarkline/device/cuda/ipc_memory.hpp"
 
@@ -126,6 +127,8 @@ class IpcRoute final : public Route {
     const int rank = endpoint().communicator.rank();
     return peer != rank && endpoint().peers.at(peer).node == endpoint().peers.at(rank).node;
   }
+
+  void open() override { endpoint().communicator.impl().loans.allow(); }
 
   std::unique_ptr<Carrier> carry(const Traffic& traffic) override {
     if (!transfer_) transfer_ = endpoint().transfer_queue();
