@@ -42,9 +42,9 @@ void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
   const int column_blocks = work.columns / columns;
   const int bricks = blocks(work.groups_per_parity * work.parities, shape.sites / cuda::warp_size);
   const int grid = blocks(bricks * column_blocks, shape.cluster) * shape.cluster;
-  cuda::launch_clusters<run_brick<Variant, Kernel>>(
-      queue, grid, dim3(shape.sites, columns), shape.cluster, work, kernel, BrickOrder(work, shape),
-      divisor(column_blocks), unsigned(column_blocks));
+  cuda::launch<run_brick<Variant, Kernel>>(
+      queue, {unsigned(grid), dim3(shape.sites, columns), unsigned(shape.cluster)}, work, kernel,
+      BrickOrder(work, shape), divisor(column_blocks), unsigned(column_blocks));
 }
 
 }  // namespace quarkline

@@ -16,7 +16,7 @@ __global__ void one_fourier_sum_per_thread(const FourierStep step) {
 
 void run_fourier_step(const Queue& queue, const FourierStep& step) {
   const auto blocks = static_cast<unsigned>((step.results + fourier_threads - 1) / fourier_threads);
-  launch<one_fourier_sum_per_thread>(queue, blocks, fourier_threads, step);
+  launch<one_fourier_sum_per_thread>(queue, {blocks, fourier_threads}, step);
 }
 
 }  // namespace quarkline::cuda

@@ -18,11 +18,19 @@ __device__ __forceinline__ void wait_for_earlier_kernels() {
 #endif
 }
 
-/// Clusters of consecutive blocks are a matter of speed only, and older GPUs do without them.
+struct Shape {
+  dim3 grid;
+  dim3 block;
+  unsigned cluster = 1;  ///< A matter of speed only, which older GPUs do without.
+  int shared_bytes = 0;
+};
+
 template <auto Kernel, class... Arguments>
-void launch_clusters(const Queue& queue, dim3 grid, dim3 block, unsigned cluster,
-                     const Arguments&... arguments) {
+void launch(const Queue& queue, const Shape& shape, const Arguments&... arguments) {
+  constexpr int shared_bytes_unasked = 48 << 10;
   queue.device().activate();
+  if (shape.shared_bytes > shared_bytes_unasked)
+    cudaFuncSetAttribute(Kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shape.shared_bytes);
   static const bool waits_by_itself = [] {
     cudaFuncAttributes attributes{};
     return cudaFuncGetAttributes(&attributes, Kernel) == cudaSuccess && attributes.ptxVersion >= 90;
@@ -30,19 +38,15 @@ void launch_clusters(const Queue& queue, dim3 grid, dim3 block, unsigned cluster
   cudaLaunchAttribute wishes[]{{.id = cudaLaunchAttributeProgrammaticStreamSerialization},
                                {.id = cudaLaunchAttributeClusterDimension}};
   wishes[0].val.programmaticStreamSerializationAllowed = 1;
-  wishes[1].val.clusterDim = {cluster, 1, 1};
-  const cudaLaunchConfig_t config{.gridDim = grid,
-                                  .blockDim = block,
+  wishes[1].val.clusterDim = {shape.cluster, 1, 1};
+  const cudaLaunchConfig_t config{.gridDim = shape.grid,
+                                  .blockDim = shape.block,
+                                  .dynamicSmemBytes = std::size_t(shape.shared_bytes),
                                   .stream = static_cast<cudaStream_t>(queue.native_handle()),
                                   .attrs = wishes,
-                                  .numAttrs = waits_by_itself ? 1U + (cluster > 1) : 0U};
+                                  .numAttrs = waits_by_itself ? 1U + (shape.cluster > 1) : 0U};
   cudaLaunchKernelEx(&config, Kernel, arguments...);
   queue.launched();
-}
-
-template <auto Kernel, class... Arguments>
-void launch(const Queue& queue, dim3 grid, dim3 block, const Arguments&... arguments) {
-  launch_clusters<Kernel>(queue, grid, block, 1, arguments...);
 }
 
 template <class Real>
