@@ -1,7 +1,11 @@
 #include "quarkline/solve/multigrid/matrix_kernels.hpp"
-#include "quarkline/solve/multigrid/product_kernel.hpp"
-#include "quarkline/solve/multigrid/run_on_matrices.hpp"
 #include "quarkline/solve/multigrid/spinor_kernels.hpp"
+
+#ifdef __CUDACC__
+#include "quarkline/solve/multigrid/tensor_product.cuh"
+#else
+#include "quarkline/solve/multigrid/product_kernel.hpp"
+#endif
 
 namespace quarkline {
 

@@ -30,10 +30,14 @@ Blocking::Blocking(const CoarseGrid& finer, const Coordinates& block)
 void Blocking::tabulate(const std::vector<Coordinates>& sites, int even_sites, bool checkered) {
   finer_sites_ = static_cast<int>(sites.size());
   std::vector<int> table(sites.size());
-  std::vector<Coordinates> within = sites;
+  std::vector<int> place(sites.size());
+  std::vector<Coordinates> places(volume(block_));
   for (int i = 0; i < finer_sites_; ++i) {
     table[i] = grid_->number(in_blocks(sites[i], block_));
-    for (int mu = 0; mu < dimensions; ++mu) within[i][mu] %= block_[mu];
+    Coordinates within = sites[i];
+    for (int mu = 0; mu < dimensions; ++mu) within[mu] %= block_[mu];
+    place[i] = lexicographic(within, block_);
+    places[place[i]] = within;
   }
   block_of_site_ = device_table(grid_->context(), table);
 
@@ -44,12 +48,13 @@ void Blocking::tabulate(const std::vector<Coordinates>& sites, int even_sites, b
     if (face) box[part] = 1;
     // In any box, sites 2n and 2n + 1 differ in parity, so they can share a slot.
     const int sharing = even && checkered ? 2 : 1;
-    for (int i = 0; i < finer_sites_; ++i) {
-      Coordinates x = within[i];
+    std::vector<int> slot_of_place;
+    for (Coordinates x : places) {
       if (face) x[part] -= block_[part] - 1;
-      const bool left_out = face ? x[part] < 0 : even && i >= even_sites;
-      table[i] = left_out ? -1 : lexicographic(x, box) / sharing;
+      slot_of_place.push_back(face && x[part] < 0 ? -1 : lexicographic(x, box) / sharing);
     }
+    for (int i = 0; i < finer_sites_; ++i)
+      table[i] = even && i >= even_sites ? -1 : slot_of_place[place[i]];
     const int unit = 4 * sharing;  // Four half spinors are a multiple of the row unit.
     const auto box_sites = static_cast<int>(volume(box));
     slots = {(box_sites + unit - 1) / unit * 4, box_sites % unit == 0,

@@ -13,7 +13,7 @@ struct LevelSettings {
   int basis_size;
   int most_iterations;
 };
-constexpr LevelSettings middle_level{3, 8, 8};
+constexpr LevelSettings middle_level{5, 8, 8};
 constexpr LevelSettings coarsest_level{5, 16, 64};
 
 const LevelSettings& settings_for(std::span<const Blocking> blockings) {

@@ -2,8 +2,8 @@
 
 #include "quarkline/lattice/launch.hpp"
 #include "quarkline/solve/multigrid/matrix_kernels.hpp"
+#include "quarkline/solve/multigrid/matrix_product.hpp"
 #include "quarkline/solve/multigrid/on_matrices.hpp"
-#include "quarkline/solve/multigrid/product_kernel.hpp"
 
 namespace quarkline {
 

@@ -133,13 +133,14 @@ struct MatrixAdjoint : ByStrips {
   }
 };
 
-/// The base of kernels that work through a square matrix in place.
+/// The base of kernels that work through a square matrix in place. Its columns are dealt out to the
+/// members of a team.
 struct InPlace {
   MatrixView a;
 
   template <class S>
   static void select_variant(const auto& body) {
-    body(S{}, 1);
+    body(S{}, S::team);
   }
 };
 
@@ -147,13 +148,15 @@ struct InPlace {
 /// A is triangular, or the Dirac operator within a block, whose Hermitian part is positive.
 struct MatrixInverse : InPlace {
   template <class S>
-  QL_INLINE void operator()(S, int m, int /*part*/) const {
+  QL_INLINE void operator()(S, int m, int member) const {
     for (int k = 0; k < a.rows; ++k) {
       MatrixView::Entry* pivotal = a.column(m, k);
       const MatrixView::Entry reciprocal = (1 / norm2(pivotal[k])) * conj(pivotal[k]);
-      pivotal[k] = {1, 0};
-      for (int i = 0; i < a.rows; ++i) pivotal[i] = reciprocal * pivotal[i];
-      for (int j = 0; j < a.rows; ++j) {
+      S::wait_for_team();
+      for (int i = member; i < a.rows; i += S::team)
+        pivotal[i] = i == k ? reciprocal : reciprocal * pivotal[i];
+      S::wait_for_team();
+      for (int j = member; j < a.rows; j += S::team) {
         if (j == k) continue;
         MatrixView::Entry* other = a.column(m, j);
         const MatrixView::Entry factor = -other[k];
@@ -161,31 +164,35 @@ struct MatrixInverse : InPlace {
         for (int i = 0; i < a.rows; i += S::size)
           (S::at(other + i) + times(factor, S::at(pivotal + i))).put(other + i);
       }
+      S::wait_for_team();
     }
   }
 };
 
-/// Turns a positive A into the upper triangular R with R^+ R = A + shift diag A.
+/// Turns a positive A into the upper triangular R with R^+ R = A + shift diag A, row by row.
 struct CholeskyFactor : InPlace {
   float shift = 0;
 
   template <class S>
-  QL_INLINE void operator()(S, int m, int /*part*/) const {
+  QL_INLINE void operator()(S, int m, int member) const {
     constexpr float least_pivot = 1e-7F;
-    for (int j = 0; j < a.rows; ++j) {
-      MatrixView::Entry* r = a.column(m, j);
-      const float diagonal = r[j].re;
-      for (int i = 0; i <= j; ++i) {
-        const MatrixView::Entry* earlier = a.column(m, i);
+    for (int i = 0; i < a.rows; ++i) {
+      MatrixView::Entry* pivotal = a.column(m, i);
+      const auto rest_of = [&](const MatrixView::Entry* r) {
         MatrixView::Entry rest = r[i];
-        for (int k = 0; k < i; ++k) rest = add_product(rest, -conj(earlier[k]), r[k]);
-        if (i < j) {
-          r[i] = (1 / earlier[i].re) * rest;
-        } else {
-          r[j] = {square_root(larger(rest.re + shift * diagonal, least_pivot * diagonal)), 0};
-        }
+        for (int k = 0; k < i; ++k) rest = add_product(rest, -conj(pivotal[k]), r[k]);
+        return rest;
+      };
+      const float diagonal = pivotal[i].re;
+      const float pivot =
+          square_root(larger(rest_of(pivotal).re + shift * diagonal, least_pivot * diagonal));
+      S::wait_for_team();
+      if (member == 0) pivotal[i] = {pivot, 0};
+      for (int j = i + 1 + member; j < a.rows; j += S::team) {
+        a.column(m, j)[i] = (1 / pivot) * rest_of(a.column(m, j));
+        pivotal[j] = {};
       }
-      for (int i = j + 1; i < a.rows; ++i) r[i] = {};
+      S::wait_for_team();
     }
   }
 };

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 
 #include "quarkline/algebra/complex.hpp"
@@ -11,17 +10,6 @@ namespace quarkline {
 struct Stretch {
   int first = 0;
   int count = 0;
-};
-
-/// Entries of a column, from a multiple of their count on. Their alignment lets nvcc use wide
-/// loads.
-template <int Count>
-struct alignas(Count * sizeof(Complex<float>)) EntryRun {
-  std::array<Complex<float>, Count> entries;
-
-  QL_INLINE static EntryRun at(const Complex<float>* first) {
-    return *reinterpret_cast<const EntryRun*>(first);
-  }
 };
 
 /// Equally sized matrices, each stored column by column. The rows are a multiple of `row_unit`.

@@ -8,13 +8,11 @@ namespace {
 
 /// Times are in iterations of one column of a batch of BiCGStab or CG, which take about equally
 /// long. All hold for blocks of about 4^4 sites, and are rounded up.
-struct Costs {
-  double set_up;
-  double decade;
-  double set_up_bytes_per_site;  ///< At its peak, with what the host's pool keeps idle.
-};
-constexpr Costs on_cpu{2500, 15, 30e3};
-constexpr Costs on_gpu{4000, 25, 15e3};
+constexpr double set_up_cost = 2500;
+constexpr double decade_cost = 15;
+/// At the peak of a set-up, with what the host's pool keeps idle.
+constexpr double set_up_site_bytes_on_cpu = 30e3;
+constexpr double set_up_site_bytes_on_gpu = 15e3;
 /// A smaller lattice leaves a GPU idle in much of a set-up.
 constexpr std::int64_t least_sites_on_gpu = 1 << 19;
 constexpr std::int64_t least_measured_volume = 1 << 16;
@@ -54,12 +52,13 @@ bool MultigridOnDemand::pays(const Outlook& krylov) {
   // What is left to do only grows when the next batch has begun.
   if (krylov.decades > std::exchange(decades_left_, krylov.decades))
     missed_earlier_ += std::exchange(missed_now_, 0);
-  const Costs& costs = is_on_gpu(dirac_) ? on_gpu : on_cpu;
-  const double saving = krylov.iterations - costs.decade * krylov.decades;
+  const double saving = krylov.iterations - decade_cost * krylov.decades;
   missed_now_ = std::max(missed_now_, saving);
-  const double to_recover = set_up_ ? 0 : std::max(costs.set_up - missed_earlier_, 0.0);
-  return saving > to_recover && is_practical((set_up_ ? 0 : costs.set_up_bytes_per_site) +
-                                             column_bytes_per_site * krylov.columns);
+  const double to_recover = set_up_ ? 0 : std::max(set_up_cost - missed_earlier_, 0.0);
+  const double set_up_bytes =
+      is_on_gpu(dirac_) ? set_up_site_bytes_on_gpu : set_up_site_bytes_on_cpu;
+  return saving > to_recover &&
+         is_practical((set_up_ ? 0 : set_up_bytes) + column_bytes_per_site * krylov.columns);
 }
 
 bool MultigridOnDemand::is_practical(double site_bytes) const {

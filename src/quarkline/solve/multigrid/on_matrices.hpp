@@ -6,15 +6,8 @@
 // A kernel on matrices has two members, which are given the Strip of their target:
 //   select_variant<S>(body) calls body(variant, parts), to cut a matrix's work into so many parts;
 //   operator()(variant, m, part) does one part of the work on matrix m.
-// A kernel with a long sum has these in place of the second, so that CUDA threads can share a part:
-//   summands() is the length of the sum, a multiple of the row unit;
-//   sum(variant, m, part, some) returns an array of strips for some of them;
-//   finish(variant, m, part, sums) takes their totals.
 
 namespace quarkline {
-
-template <class Kernel>
-concept HasLongSum = requires { &Kernel::summands; };
 
 template <class Kernel>
 struct OnMatrices {

@@ -60,8 +60,8 @@ void check_numbers(const MultigridOptions& options) {
     throw InputError(fmt::format("multigrid takes a multiple of {} vectors, up to {}, not {}",
                                  MatrixView::row_unit, MultigridOptions::max_vectors, count));
   }
-  require_range("the number of multigrid refinements", options.refinements, most_steps, 0);
-  require_range("the number of multigrid smoothing steps", options.smoothing_steps, most_steps);
+  require_range("the number of multigrid refinements", options.refinements, 0, most_steps);
+  require_range("the number of multigrid smoothing steps", options.smoothing_steps, 1, most_steps);
   if (!std::isfinite(options.coarse_tolerance) || options.coarse_tolerance <= 0 ||
       options.coarse_tolerance >= 1) {
     throw InputError(fmt::format("multigrid's coarse tolerance must be between 0 and 1, but is {}",

@@ -18,7 +18,7 @@ struct MultigridOptions {
   std::vector<Coordinates> blocks;
   std::optional<int> vectors;  ///< Near-null vectors: a multiple of 8. By default from the block.
   int refinements = 2;         ///< How often the set-up improves its vectors with its own cycle.
-  int smoothing_steps = 8;     ///< The degree of the smoother's polynomial.
+  int smoothing_steps = 10;    ///< The degree of the smoother's polynomial.
   /// Each coarse level always runs as many iterations as its hardest sources take to fall so far.
   double coarse_tolerance = 0.25;
   std::uint64_t seed = 1;

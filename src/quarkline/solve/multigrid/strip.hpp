@@ -11,10 +11,12 @@ namespace quarkline {
 template <int Size>
 struct Strip {
   static constexpr int size = Size;
-  static constexpr bool in_thread = false;
+  static constexpr int team = 1;  ///< The threads that can work through one matrix together.
   using Parts = Lanes<float, 2 * Size>;
   using Halves = Lanes<HalfBits, 2 * Size>;
   Parts parts;
+
+  QL_INLINE static void wait_for_team() {}
 
   QL_INLINE static Strip at(const Complex<float>* from) {
     Strip strip;

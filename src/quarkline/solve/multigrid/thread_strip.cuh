@@ -3,18 +3,27 @@
 #include <array>
 
 #include "quarkline/algebra/storage.hpp"
-#include "quarkline/solve/multigrid/matrix_view.hpp"
+#include "quarkline/device/cuda/launch.cuh"
 
 namespace quarkline {
 
-/// The Strip of a CUDA thread, which is one 16-byte load when it is packed.
-struct ThreadStrip {
-  static constexpr int size = 4;
-  static constexpr bool in_thread = true;
-  struct alignas(16) Halves {
+/// The Strip of a CUDA thread. It starts at a multiple of its size, so nvcc can use wide loads.
+template <int Size>
+struct alignas(Size * sizeof(Complex<float>)) ThreadStrip {
+  static constexpr int size = Size;
+  static constexpr int team = cuda::warp_size;
+  struct alignas(Size * sizeof(std::uint32_t)) Halves {
     std::array<std::uint32_t, size> entries;
+
+    [[nodiscard]] QL_INLINE Complex<float> entry(int i) const {
+      return {from_half(HalfBits(entries[i])), from_half(HalfBits(entries[i] >> 16))};
+    }
   };
+  template <bool Packed>
+  using Stored = std::conditional_t<Packed, Halves, ThreadStrip>;
   std::array<float, std::size_t{2} * size> parts;
+
+  QL_INLINE static void wait_for_team() { __syncwarp(); }
 
   QL_INLINE static ThreadStrip from(const auto& part) {
     ThreadStrip strip;
@@ -22,21 +31,18 @@ struct ThreadStrip {
     for (int l = 0; l < 2 * size; ++l) strip.parts[l] = part(l);
     return strip;
   }
+  [[nodiscard]] QL_INLINE Complex<float> entry(int i) const {
+    return {parts[2 * i], parts[2 * i + 1]};
+  }
 
   QL_INLINE static ThreadStrip at(const Complex<float>* place) {
-    const auto run = EntryRun<size>::at(place);
-    return from([&](int l) { return l % 2 == 0 ? run.entries[l / 2].re : run.entries[l / 2].im; });
+    return *reinterpret_cast<const ThreadStrip*>(place);
   }
-  QL_INLINE void put(Complex<float>* to) const {
-    EntryRun<size> run;
-    QL_UNROLL
-    for (int i = 0; i < size; ++i) run.entries[i] = {parts[2 * i], parts[2 * i + 1]};
-    *reinterpret_cast<EntryRun<size>*>(to) = run;
-  }
+  QL_INLINE void put(Complex<float>* to) const { *reinterpret_cast<ThreadStrip*>(to) = *this; }
 
-  QL_INLINE static ThreadStrip unpacked(const Complex<float>* place) {
-    const Halves halves = *reinterpret_cast<const Halves*>(place);
-    return from([&](int l) { return from_half(HalfBits(halves.entries[l / 2] >> l % 2 * 16)); });
+  template <bool Packed>
+  QL_INLINE static const Stored<Packed>* stored(const Complex<float>* column, unsigned row) {
+    return reinterpret_cast<const Stored<Packed>*>(column) + row / size;
   }
   QL_INLINE void pack(Complex<float>* to) const {
     Halves halves{};
