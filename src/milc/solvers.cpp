@@ -50,7 +50,7 @@ struct Residuals {
 
 /// What the first solve aims for.
 double tolerance_for(const Residuals& targets) {
-  return targets.plain > 0 ? targets.plain : targets.fermilab;
+  return std::min(targets.plain > 0 ? targets.plain : targets.fermilab, 0.5);
 }
 
 /// Refines one column until it meets a Fermilab target, and warns of any target that is missed.

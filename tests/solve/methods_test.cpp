@@ -179,6 +179,7 @@ TEST_F(Solve, RefusesOptionsThatDoNotFitTheMethod) {
   const auto with = [&](const SolveOptions& options) {
     return [&dirac, options, this] { (void)solve(dirac, noise(dirac), options); };
   };
+  EXPECT_THAT(with({.tolerance = 1e10}), refuses_naming("tolerance", "between 0 and 1"));
   EXPECT_THAT(with({.degree = 9}), refuses_naming("degree", "9"));
   EXPECT_THAT(with({.basis_size = 0}), refuses_naming("basis size"));
   EXPECT_THAT(with({.solver = Solver::cg, .degree = 2}), refuses_naming("degree", "bicgstab-l"));

@@ -6,17 +6,12 @@
 #include <cmath>
 
 #include "quarkline/force/loop_list.hpp"
+#include "quarkline/solve/checks.hpp"
 
 namespace quarkline::hmc {
 namespace {
 
 constexpr double square(double x) { return x * x; }
-
-template <class T>
-void require_within(std::string_view what, T value, T least, T most) {
-  if (!(value >= least && value <= most))
-    throw InputError(fmt::format("{} must be from {} to {}, not {}", what, least, most, value));
-}
 
 void check_action(const SeaQuarks& quarks) {
   using enum Action;
@@ -30,7 +25,7 @@ void check_action(const SeaQuarks& quarks) {
     throw InputError("twisted flavours come in pairs, since one has a complex determinant");
   if (q.action != hisq) return;
   if (quarks.stout_steps > 0) throw InputError("HISQ takes no stout smearing");
-  require_within("a HISQ mass", *q.mass, 1e-6, 1e3);
+  require_range("a HISQ mass", *q.mass, 1e-6, 1e3);
 }
 
 void check_factors(const SeaQuarks& quarks, int level_count) {
@@ -46,7 +41,7 @@ void check_factors(const SeaQuarks& quarks, int level_count) {
     throw InputError(fmt::format("there are {} factors of the determinant, but {} levels for them",
                                  quarks.hasenbusch.size() + 1, quarks.levels.size()));
   }
-  for (const int level : quarks.levels) require_within("a level", level, 0, level_count - 1);
+  for (const int level : quarks.levels) require_range("a level", level, 0, level_count - 1);
 }
 
 std::array<double, 2> spectrum_of(const SeaQuarks& quarks) {
@@ -65,10 +60,10 @@ std::array<double, 2> spectrum_of(const SeaQuarks& quarks) {
 
 SeaQuarks checked(SeaQuarks quarks, int level_count) {
   quarks.quark = completed(quarks.quark);
-  require_within("the number of flavours", quarks.flavours, 1, 32);
-  require_within("the number of pseudofermions", quarks.pseudofermions, 1, 32);
-  require_within("the number of stout steps", quarks.stout_steps, 0, 100);
-  require_within("the stout rho", quarks.stout_rho, 0.0, 0.5);
+  require_range("the number of flavours", quarks.flavours, 1, 32);
+  require_range("the number of pseudofermions", quarks.pseudofermions, 1, 32);
+  require_range("the number of stout steps", quarks.stout_steps, 0, 100);
+  require_range("the stout rho", quarks.stout_rho, 0.0, 0.5);
   check_action(quarks);
   if (quarks.levels.size() == 1)
     quarks.levels.resize(quarks.hasenbusch.size() + 1, quarks.levels[0]);
@@ -84,16 +79,16 @@ SeaQuarks checked(SeaQuarks quarks, int level_count) {
 HmcOptions checked(HmcOptions options) {
   constexpr int most = std::numeric_limits<int>::max();
   const int level_count = static_cast<int>(options.levels.size());
-  require_within("the number of levels", level_count, 1, 8);
+  require_range("the number of levels", level_count, 1, 8);
   for (const IntegratorLevel& level : options.levels)
-    require_within("the number of steps", level.steps, 1, 100000);
-  require_within("the trajectory length", options.trajectory_length, 1e-6, 1e3);
-  require_within("the tolerance", options.tolerance, 1e-15, 1e-4);
-  require_within("the force tolerance", options.force_tolerance, 1e-15, 1e-2);
-  require_within("the iteration limit", options.max_iterations, 1, most);
-  require_within("the warm-up", options.warm_up, 0, most);
-  require_within("the number of trajectories done", options.trajectories_done, 0, most - 1);
-  require_within("beta", options.gauge.beta, 0.0, 1e4);
+    require_range("the number of steps", level.steps, 1, 100000);
+  require_range("the trajectory length", options.trajectory_length, 1e-6, 1e3);
+  require_range("the tolerance", options.tolerance, 1e-15, 1e-4);
+  require_range("the force tolerance", options.force_tolerance, 1e-15, 1e-2);
+  require_range("the iteration limit", options.max_iterations, 1, most);
+  require_range("the warm-up", options.warm_up, 0, most);
+  require_range("the number of trajectories done", options.trajectories_done, 0, most - 1);
+  require_range("beta", options.gauge.beta, 0.0, 1e4);
   if (const auto* loops = std::get_if<LoopList>(&options.gauge.weights)) distinct_loops(*loops);
   std::optional<BoundaryPhases> of_hisq;
   for (SeaQuarks& quarks : options.quarks) {

@@ -32,22 +32,17 @@ std::vector<Need> needs_of(const SolveOptions& options) {
 
 }  // namespace
 
-void require_range(std::string_view what, int value, int most, int least) {
-  if (value < least || value > most)
-    throw InputError(fmt::format("{} must be from {} to {}, but is {}", what, least, most, value));
-}
-
 void check_tolerance(double tolerance) {
-  if (!std::isfinite(tolerance) || tolerance <= 0)
-    throw InputError(
-        fmt::format("the tolerance must be finite and positive, but is {}", tolerance));
+  if (!(tolerance > 0 && tolerance < 1))
+    throw InputError(fmt::format("the tolerance must be between 0 and 1, but is {}", tolerance));
 }
 
 void check_options(const SolveOptions& options) {
   check_tolerance(options.tolerance);
   if (options.max_iterations < 0) throw InputError("the iteration limit cannot be negative");
-  require_range("the degree of BiCGStab(l)", options.degree.value_or(1), SolveOptions::max_degree);
-  require_range("the basis size of GCR", options.basis_size.value_or(1),
+  require_range("the degree of BiCGStab(l)", options.degree.value_or(1), 1,
+                SolveOptions::max_degree);
+  require_range("the basis size of GCR", options.basis_size.value_or(1), 1,
                 SolveOptions::max_basis_size);
   const std::vector<Need> needs = needs_of(options);
   for (const auto& [option, solver] : needs) {
