@@ -84,20 +84,35 @@ TEST_F(Actions, TwistedCloverIsSolvedAtAnyTwist) {
   }
 }
 
-TEST_F(Actions, OverlapsSumOverAllLayers) {
-  const Dirac walls = domain_wall(links, {.mass = 0.1, .ls = 6, .b = {1.5}, .c = {0.5}});
-  for (const LinearOperator& op :
-       {walls.balanced_schur(), twisted(links, {.mu = 0.1, .epsilon = 0.2}).schur()}) {
-    for (const Precision precision : all_precisions) {
+/// A GPU mixes layers within the hop, in blocks whose shape depends on their number. It never does
+/// with full links. These sites do not fill a whole number of warps.
+TEST_F(Actions, AnyNumberOfLayersIsMixedAndOverlapsSumOverAll) {
+  GaugeField few(Lattice(test_context(), {2, 2, 6, 6 * test_context().communicator().size()}));
+  heatbath(few, {.beta = 6, .sweeps = 1, .seed = 1});
+  const auto operator_of = [&](int layers, LinkFormat format) {
+    if (layers == 2)
+      return twisted(few, {.mu = 0.1, .csw = 1.2, .epsilon = 0.2, .link_format = format}).schur();
+    return domain_wall(few,
+                       {.mass = 0.1, .ls = layers, .b = {1.5}, .c = {0.5}, .link_format = format})
+        .balanced_schur();
+  };
+  for (const int layers : {2, 6, 8, 12, 22, 24, 26}) {
+    const LinearOperator op = operator_of(layers, LinkFormat::compressed);
+    const LinearOperator exact = operator_of(layers, LinkFormat::full);
+    for (const auto& [precision, tolerance] :
+         {std::pair{Precision::f64, 1e-13}, {Precision::f32, 1e-5}, {Precision::f16, 2e-3}}) {
       for (const Dagger dagger : {Dagger::no, Dagger::yes}) {
-        const Field in = noise(op.shape(precision, 3));
+        const Field in = gaussian_noise(few.lattice(), op.shape(precision, 3), 2);
         Field out = in.copy();
-        const DeviceSums sums(links.lattice(), in.columns(), Overlap::per_column);
+        const DeviceSums sums(few.lattice(), in.columns(), Overlap::per_column);
         op.apply(out, in, dagger, {&in, &sums});
+        EXPECT_LT(relative_difference(out.to(Precision::f64), exact(in.to(Precision::f64), dagger)),
+                  tolerance)
+            << layers;
         const std::vector<double> fused = sums.read();
         for (std::size_t c = 0; c < 3; ++c) {
-          EXPECT_NEAR(fused[3 * c] / dot(in, out)[c].real(), 1, 1e-4);
-          EXPECT_NEAR(fused[3 * c + 2] / norm2(out)[c], 1, 1e-4);
+          EXPECT_NEAR(fused[3 * c] / dot(in, out)[c].real(), 1, 1e-4) << layers;
+          EXPECT_NEAR(fused[3 * c + 2] / norm2(out)[c], 1, 1e-4) << layers;
         }
       }
     }
@@ -131,6 +146,8 @@ TEST_F(Actions, CfAddsToTheMassNextToOpenBoundaries) {
 }
 
 TEST_F(Actions, RefuseBadParametersByName) {
+  EXPECT_THAT([&] { completed({.action = Action::shamir, .mass = 0.1, .ls = 4, .m5 = -1.8}); },
+              refuses_naming("m5", "QUDA"));
   EXPECT_THAT([&] { domain_wall(links, {.ls = 7}); }, refuses_naming("Ls", "even"));
   EXPECT_THAT([&] { domain_wall(links, {.ls = 1 << 30}); }, refuses_naming("Ls", "128"));
   EXPECT_THAT([&] { domain_wall(links, {.b = {1.0, 2.0}}); }, refuses_naming("b has 2", "8"));

@@ -61,6 +61,9 @@ void check_needed(const ActionChoice& choice) {
 void complete_walls(ActionChoice& choice) {
   const DomainWallOptions shamir;
   choice.m5 = choice.m5.value_or(shamir.m5);
+  if (*choice.m5 <= 0)
+    throw InputError(
+        fmt::format("m5 must be positive, not {}: QUDA's -1.8 is 1.8 here", *choice.m5));
   if (choice.b.empty())
     choice.b = choice.action == Action::shamir ? shamir.b : SliceCoefficients{1.5};
   if (choice.c.empty())

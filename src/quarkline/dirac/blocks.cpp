@@ -1,6 +1,6 @@
 #include "quarkline/dirac/blocks.hpp"
 
-#include "quarkline/dirac/workspace.hpp"
+#include "quarkline/dirac/mixing_hop.hpp"
 
 namespace quarkline {
 namespace {
@@ -42,50 +42,54 @@ class FusedBlocks final : public Blocks {
   std::shared_ptr<Stencil> stencil_;
 };
 
-/// A matrix between layers takes a pass of its own.
+/// A is a matrix between layers, plus any clover term. Domain walls have B besides.
 class LayeredBlocks final : public Blocks {
  public:
-  explicit LayeredBlocks(std::shared_ptr<Stencil> stencil)
-      : stencil_(std::move(stencil)),
-        action_(stencil_->action()),
+  explicit LayeredBlocks(const std::shared_ptr<Stencil>& stencil)
+      : stencil_(stencil),
+        mixing_(stencil),
+        action_(stencil->action()),
         terms_(action_.layered.value()) {}
 
   void hop_plus(Field& out, double c, const Field& in, double x_scale, const Field& x) override {
-    join(out, in, Dagger::no, {.hop = c, .x = &x, .on_x = {x_scale}});
+    stencil_->apply(out, before_hop(in), Dagger::no, {.hop = c, .x = &x, .on_x = {x_scale}});
   }
 
   void hop_plus_diagonal(Field& out, double c, const Field& in, const Field& x, Dagger dagger,
                          Overlap overlap) override {
-    join(out, in, dagger, {.hop = c});
-    terms_.diagonal.apply(out, x, dagger, {.clover = clover(), .x = &out}, overlap);
+    if (action_.walls && dagger == Dagger::yes) {
+      mixing_.apply(out, in, dagger, {.hop = c, .mixing = {&action_.walls->before_hop}});
+      return terms_.diagonal.apply(out, x, dagger, {.x = &out}, overlap);
+    }
+    const Mixing diagonal{.matrix = &terms_.diagonal, .clover = clover(), .on_hop = false};
+    mixing_.apply(out, before_hop(in), dagger, {.hop = c, .x = &x, .mixing = diagonal}, overlap);
   }
 
   void hop_then_divide(Field& out, double c, const Field& in, const Field* x, Dagger dagger,
                        Overlap overlap) override {
-    Field joined = undivided_.like(out);
-    join(joined, in, dagger, {.hop = c, .on_hop = clover_inverse()});
-    terms_.inverse.value().apply(out, joined, dagger, {.clover = clover(), .x = x}, overlap);
+    if (action_.walls && dagger == Dagger::yes) {
+      const Mixing both{&action_.walls->before_hop_over_diagonal.value()};
+      return mixing_.apply(out, in, dagger, {.hop = c, .x = x, .mixing = both}, overlap);
+    }
+    const Mixing inverse{&terms_.inverse.value(), clover()};
+    mixing_.apply(out, before_hop(in), dagger,
+                  {.hop = c, .on_hop = clover_inverse(), .x = x, .mixing = inverse}, overlap);
   }
 
   void divide(Field& field, Dagger dagger) override {
-    Field copy = undivided_.like(field);
+    Field copy = between_.like(field);
     assign(copy, field);
     if (action_.clover) clover_inverse().multiply(copy);
     terms_.inverse.value().apply(field, copy, dagger, {.clover = clover()});
   }
 
  private:
-  /// The hop, with B before it or B^+ after it.
-  void join(Field& out, const Field& in, Dagger dagger, const HopTerms& terms) {
-    if (!action_.walls) return stencil_->apply(out, in, dagger, terms);
-    Field between = between_.like(dagger == Dagger::no ? in : out);
-    if (dagger == Dagger::no) {
-      action_.walls->before_hop.apply(between, in);
-      stencil_->apply(out, between, dagger, terms);
-    } else {
-      stencil_->apply(between, in, dagger, terms);
-      action_.walls->before_hop.apply(out, between, dagger);
-    }
+  /// B in
+  Field before_hop(const Field& in) {
+    if (!action_.walls) return in.slice(0, in.columns());
+    Field product = between_.like(in);
+    action_.walls->before_hop.apply(product, in);
+    return product;
   }
 
   [[nodiscard]] const PackedClover* clover() const {
@@ -96,10 +100,10 @@ class LayeredBlocks final : public Blocks {
   }
 
   std::shared_ptr<Stencil> stencil_;
+  MixingHop mixing_;
   const DiracData& action_;
   const LayerTerms& terms_;
   Workspace between_;
-  Workspace undivided_;
 };
 
 }  // namespace

@@ -160,10 +160,7 @@ struct MultiplyAtSites {
     using F = Format<S, 12>;
     using N = NumberOf<Site>;
     std::array psi{load<F>(field, site, site.column)};
-    if (clover.words.data != nullptr) {
-      clover.sum_series<S>(series, site, psi);
-      clover.multiply<S>(site, psi);
-    }
+    if (clover.words.data != nullptr) clover.multiply<S>(site, psi, series);
     store<F>(field, site, site.column, add_twist(scale.as<N>() * psi[0], twist.as<N>(), psi[0]));
   }
 };

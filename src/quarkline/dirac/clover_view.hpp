@@ -66,21 +66,22 @@ struct CloverView {
                        [](const auto& block, const auto& psi, int) { return block * psi; });
   }
 
-  /// Multiplies each spinor by the sum over k, by Horner's rule.
+  /// The same, after multiplying by the sum over k, by Horner's rule.
   template <class Storage, class Site, std::size_t Tile>
-  QL_INLINE void sum_series(const TwistSeries& series, const Site& site,
-                            std::array<Spinor<NumberOf<Site>>, Tile>& spinors) const {
+  QL_INLINE void multiply(const Site& site, std::array<Spinor<NumberOf<Site>>, Tile>& spinors,
+                          const TwistSeries& series) const {
     using N = NumberOf<Site>;
-    if (series.corrections == 0) return;
+    if (series.corrections == 0) return multiply<Storage>(site, spinors);
     transform<Storage>(site, spinors, [&](const auto& block, const auto& psi, int chirality) {
       const Complex<N> z{series.z_re.as<N>(), series.z_im.as<N>()};
       auto sum = psi;
+      auto product = block * psi;
       QL_ROLLED
       for (int k = 0; k < series.corrections; ++k) {
-        sum = add_product(psi, chirality == 0 ? z : conj(z),
-                          block * sum - series.centre.as<N>() * sum);
+        sum = add_product(psi, chirality == 0 ? z : conj(z), product - series.centre.as<N>() * sum);
+        product = block * sum;
       }
-      return sum;
+      return product;
     });
   }
 

@@ -1,7 +1,7 @@
 #include "quarkline/dirac/forms.hpp"
 
 #include "quarkline/dirac/blocks.hpp"
-#include "quarkline/dirac/workspace.hpp"
+#include "quarkline/dirac/mixing_hop.hpp"
 
 namespace quarkline {
 namespace {
@@ -85,32 +85,28 @@ class BalancedSchur final : public Schur {
 /// 1 - c^2 H W H W, with W = B A^-1. No other form has as few as two passes in the fifth dimension.
 class DomainWallSchur final : public LinearOperator::Map {
  public:
-  explicit DomainWallSchur(std::shared_ptr<Stencil> stencil) : stencil_(std::move(stencil)) {}
+  explicit DomainWallSchur(const std::shared_ptr<Stencil>& stencil)
+      : stencil_(stencil), mixing_(stencil) {}
 
   void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) override {
     const double c = stencil_->action().hop_coefficient();
     const LayerMixer& w = stencil_->action().walls.value().before_hop_over_diagonal.value();
 
-    Field hopped = hopped_.opposite_to(in);
-    Field mixed = mixed_.opposite_to(in);
+    Field between = between_.opposite_to(in);
     if (dagger == Dagger::no) {
       w.apply(out, in, dagger, {.order = stencil_->order_of(in)});
-      stencil_->apply(hopped, out, dagger, {.hop = c});
-      w.apply(mixed, hopped, dagger, {.order = stencil_->order_of(hopped)});
-      stencil_->apply(out, mixed, dagger, {.hop = -c, .x = &in}, overlap);
+      mixing_.apply(between, out, dagger, {.hop = c, .mixing = {&w}});
+      stencil_->apply(out, between, dagger, {.hop = -c, .x = &in}, overlap);
     } else {
-      Field back = hopped_.like(in);
-      stencil_->apply(hopped, in, dagger, {.hop = c});
-      w.apply(mixed, hopped, dagger, {.order = stencil_->order_of(hopped)});
-      stencil_->apply(back, mixed, dagger, {.hop = -c});
-      w.apply(out, back, dagger, {.x = &in, .order = stencil_->order_of(in)}, overlap);
+      mixing_.apply(between, in, dagger, {.hop = c, .mixing = {&w}});
+      mixing_.apply(out, between, dagger, {.hop = -c, .x = &in, .mixing = {&w}}, overlap);
     }
   }
 
  private:
   std::shared_ptr<Stencil> stencil_;
-  Workspace hopped_;
-  Workspace mixed_;
+  MixingHop mixing_;
+  Workspace between_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "quarkline/dirac/hop_prefetch.hpp"
 #include "quarkline/dirac/link_view.hpp"
 #include "quarkline/lattice/halo_view.hpp"
+#include "quarkline/lattice/work.hpp"
 
 // What the Wilson and staggered families share: reaching a neighbour, on this rank or another, for
 // a tile of columns, and finishing the sum.
@@ -53,26 +54,53 @@ struct Hop {
     static constexpr int columns_per_sweep = numbers_per_cpu_sweep / Family::size;
   };
 
-  /// The variant for boundary sites can do any job. Faster ones cost build time, so they exist only
-  /// for the default link format.
+  /// A block holds all layers of its sites.
+  template <class C, int Tile, bool OnBoundary>
+  struct MixingVariant : Variant<C, Tile, OnBoundary> {
+    static constexpr int shared_bytes = 2 * Family::size * sizeof(typename C::Storage::Real);
+  };
+
+  /// The variant for one column of boundary sites can do any job. Faster ones cost build time, so
+  /// they exist only for the default link format.
   void select_variant(const auto& body) const {
     codecs.select([&]<class C>(C) {
-      if constexpr (C::compressed && tuned_target) {
-        if (halo.depth == 0)
-          return select_tile<C>(body, Family::template tiles<typename C::Storage>());
+      if constexpr (C::compressed && gpu_target && Family::has_clover) {
+        if (select_mixing<C>(family, body)) return;
       }
-      body(Variant<C, 1, true>{});
+      if constexpr (C::compressed && tuned_target) {
+        using S = typename C::Storage;
+        if (halo.depth == 0) return select_tile<C, false>(body, Family::template tiles<S>());
+        select_tile<C, true>(body, Family::template boundary_tiles<S>());
+      } else {
+        body(Variant<C, 1, true>{});
+      }
     });
   }
 
-  template <class C, int... Sizes>
+  /// Two layers in a thread halve the reads of shared memory, of which a doublet has few.
+  template <class C>
+  bool select_mixing(const auto& wilson, const auto& body) const {
+    using S = typename C::Storage;
+    if (wilson.layers.entries == nullptr) return false;
+    if (halo.depth > 0) {
+      body(MixingVariant<C, 1, true>{});
+    } else if constexpr (std::is_same_v<S, F32>) {
+      wilson.layers.inputs > 2 ? body(MixingVariant<C, 2, false>{})
+                               : body(MixingVariant<C, 1, false>{});
+    } else {
+      body(MixingVariant<C, std::is_same_v<S, F16> ? 2 : 1, false>{});
+    }
+    return true;
+  }
+
+  template <class C, bool OnBoundary, int... Sizes>
   void select_tile(const auto& body, Tiles<Sizes...> /*tiles*/) const {
     // Decoding the links costs about as much as one more column.
     const auto cost = [&](int tile) { return (columns + tile - 1) / tile * (tile + 1); };
     int best = 1;
     ((best = cost(Sizes) < cost(best) ? Sizes : best), ...);
     ((best = Sizes > 1 && columns % Sizes == 0 ? Sizes : best), ...);
-    ((best == Sizes ? body(Variant<C, Sizes, false>{}) : void()), ...);
+    ((best == Sizes ? body(Variant<C, Sizes, OnBoundary>{}) : void()), ...);
   }
 
   template <class V, class Site>
@@ -88,6 +116,7 @@ struct Hop {
                                 });
     multiply_by_clover<V>(site, sums, true);
     apply_scale<N>(sums);
+    mix_layers<V>(site, sums, true);
 
     if (x.data != nullptr) {
       Tile added;
@@ -95,6 +124,7 @@ struct Hop {
       for (int c = 0; c < V::tile; ++c) added[c] = load<Fermion>(x, site, column(site, c));
       add_twists(sums, added);
       multiply_by_clover<V>(site, added, false);
+      mix_layers<V>(site, added, false);
       QL_UNROLL
       for (int c = 0; c < V::tile; ++c) sums[c] += x_scale.as<N>() * added[c];
     }
@@ -161,9 +191,17 @@ struct Hop {
     if constexpr (Family::has_clover) {
       const auto& clover = on_hop ? family.clover_on_hop : family.clover_on_x;
       if (clover.words.data == nullptr) return;
-      if (on_hop)
-        clover.template sum_series<typename V::Storage>(family.series_on_hop, site, spinors);
-      clover.template multiply<typename V::Storage>(site, spinors);
+      using Storage = typename V::Storage;
+      on_hop ? clover.template multiply<Storage>(site, spinors, family.series_on_hop)
+             : clover.template multiply<Storage>(site, spinors);
+    }
+  }
+
+  template <class V>
+  QL_INLINE void mix_layers([[maybe_unused]] const auto& site, [[maybe_unused]] auto& spinors,
+                            [[maybe_unused]] bool on_hop) const {
+    if constexpr (shares_layers<V>) {
+      if (on_hop == family.layers_on_hop) mix_in_block<V>(family.layers, site, spinors);
     }
   }
 

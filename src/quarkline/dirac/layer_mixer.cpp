@@ -28,7 +28,8 @@ Buffer table_of(const Context& context, const LayerMatrix& matrix) {
 
 }  // namespace
 
-LayerMixer::LayerMixer(const Context& context, const LayerMatrix& matrix) : rows_(matrix.rows()) {
+LayerMixer::LayerMixer(const Context& context, const LayerMatrix& matrix)
+    : rows_(matrix.rows()), columns_(matrix.columns()) {
   const auto tables = [&](const LayerMatrix& m) {
     return Tables{table_of<double>(context, m), table_of<float>(context, m)};
   };
@@ -38,25 +39,30 @@ LayerMixer::LayerMixer(const Context& context, const LayerMatrix& matrix) : rows
       for (int s = 0; s < matrix.columns(); ++s) is_complex_ |= matrix(chi, r, s).imag() != 0;
 }
 
+LayerProduct LayerMixer::product(Precision precision, Dagger dagger,
+                                 const PackedClover* clover) const {
+  const Tables& tables = tables_.at(static_cast<std::size_t>(dagger));
+  const bool transposed = dagger == Dagger::yes;
+  return {.entries = (precision == Precision::f64 ? tables.wide : tables.narrow).data(),
+          .is_complex = is_complex_,
+          .padded_rows = padded(transposed ? columns_ : rows_),
+          .inputs = transposed ? rows_ : columns_,
+          .clover = clover != nullptr ? clover->view(precision) : CloverView{},
+          .clover_unit = unit_or_one(clover)};
+}
+
 void LayerMixer::apply(Field& out, const Field& in, Dagger dagger, const MixTerms& terms,
                        Overlap overlap) const {
-  const Precision precision = in.precision();
-  const Tables& tables = tables_.at(static_cast<std::size_t>(dagger));
-  MixLayers mix{.precision = precision,
-                .entries = (precision == Precision::f64 ? tables.wide : tables.narrow).data(),
-                .is_complex = is_complex_,
+  MixLayers mix{.precision = in.precision(),
+                .product = product(in.precision(), dagger, terms.clover),
                 .rows = out.layers(),
-                .padded_rows = padded(out.layers()),
-                .inputs = in.layers(),
-                .clover_unit = unit_or_one(terms.clover),
                 .scale = terms.scale,
                 .out = out.view(),
                 .in = in.view()};
-  if (terms.clover != nullptr) mix.clover = terms.clover->view(precision);
   if (terms.x != nullptr) mix.x = terms.x->view();
   if (overlap.with != nullptr) mix.with = overlap.with->view();
   mix.out.streaming = mix.out.column_bytes * out.columns() > out.context().device().cache_bytes();
-  Range range(out.lattice(), out.sites(), out.columns(), mix.padded_rows);
+  Range range(out.lattice(), out.sites(), out.columns(), mix.product.padded_rows);
   range.list = terms.order;
   launch(range, mix, overlap.result);
 }

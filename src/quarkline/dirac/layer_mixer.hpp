@@ -14,12 +14,17 @@ struct MixTerms {
   std::optional<SiteList> order;         ///< By default that of the storage.
 };
 
+struct LayerProduct;
+
 /// A LayerMatrix and its adjoint on a device.
 class LayerMixer {
  public:
   LayerMixer(const Context& context, const LayerMatrix& matrix);
 
   [[nodiscard]] int rows() const { return rows_; }
+  /// What a kernel applies it with.
+  [[nodiscard]] LayerProduct product(Precision precision, Dagger dagger,
+                                     const PackedClover* clover) const;
   /// One pass, over the sites of `out`, which shares no storage with `in`.
   void apply(Field& out, const Field& in, Dagger dagger = Dagger::no, const MixTerms& terms = {},
              Overlap overlap = {}) const;
@@ -30,6 +35,7 @@ class LayerMixer {
     Buffer narrow;
   };
   int rows_;
+  int columns_;
   bool is_complex_ = false;
   std::array<Tables, 2> tables_;  ///< Indexed by the dagger.
 };

@@ -12,11 +12,19 @@ struct StaggeredHop {
   static constexpr bool has_clover = false;
   static constexpr int tiles_per_block = 4;
 
+  /// The code of a tile of 8 would outgrow a GPU's cache of instructions.
   template <class Storage>
   static auto tiles() {
-    using Wide = std::conditional_t<gpu_target && std::is_same_v<Storage, F32>, Tiles<1, 4, 3>,
-                                    Tiles<1, 3, 4>>;
+    using OnGpu =
+        std::conditional_t<std::is_same_v<Storage, F32>, Tiles<1, 4, 3>, Tiles<1, 3, 4, 6>>;
+    using Wide = std::conditional_t<gpu_target, OnGpu, Tiles<1, 3, 4>>;
     return std::conditional_t<std::is_same_v<Storage, F64>, Tiles<1>, Wide>{};
+  }
+
+  /// With three hops, most sites of a small box are on its boundary.
+  template <class Storage>
+  static auto boundary_tiles() {
+    return std::conditional_t<std::is_same_v<Storage, F64>, Tiles<1>, Tiles<1, 4>>{};
   }
 
   LinkView fat;

@@ -53,10 +53,25 @@ void Stencil::apply(Field& out, const Field& in, Dagger dagger, const HopTerms& 
     view.words.streaming = read_once;
     return view;
   };
-  run(WilsonHop{links(action_.links), -dagger_sign, view(terms.on_hop.clover),
-                view(terms.on_x.clover), terms.on_hop.series(precision),
-                hop_unit(terms) * terms.on_hop.twist, terms.on_x.twist},
-      out, in, terms, overlap);
+  WilsonHop family{links(action_.links),
+                   -dagger_sign,
+                   view(terms.on_hop.clover),
+                   view(terms.on_x.clover),
+                   terms.on_hop.series(precision),
+                   hop_unit(terms) * terms.on_hop.twist,
+                   terms.on_x.twist};
+  if (const Mixing& mixing = terms.mixing; mixing.matrix != nullptr) {
+    family.layers = mixing.matrix->product(precision, dagger, mixing.clover);
+    family.layers_on_hop = mixing.on_hop;
+  }
+  run(family, out, in, terms, overlap);
+}
+
+/// The registers of a multiprocessor hold so many layers of 32 sites.
+bool Stencil::can_mix(const Field& in) const {
+  return lattice_.context().device().backend() == Backend::cuda &&
+         action_.format == LinkFormat::compressed &&
+         in.layers() <= (in.precision() == Precision::f64 ? 12 : 24);
 }
 
 template <class Family>

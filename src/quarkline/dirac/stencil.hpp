@@ -10,12 +10,20 @@
 
 namespace quarkline {
 
+/// A matrix between layers plus any clover matrix, which multiplies one term of a hop.
+struct Mixing {
+  const LayerMixer* matrix = nullptr;
+  const PackedClover* clover = nullptr;
+  bool on_hop = true;  ///< Or else on x.
+};
+
 /// hop * on_hop * H in + on_x * x, where a null x drops its term.
 struct HopTerms {
   double hop = 1;
   SiteFactor on_hop;
   const Field* x = nullptr;
   SiteTerm on_x;
+  Mixing mixing;  ///< It needs on_x to be 1.
 };
 
 template <class Family>
@@ -32,6 +40,8 @@ class Stencil {
 
   void apply(Field& out, const Field& in, Dagger dagger, const HopTerms& terms,
              Overlap overlap = {});
+  /// Whether a hop on such a field takes HopTerms::mixing. MixingHop takes it always.
+  [[nodiscard]] bool can_mix(const Field& in) const;
   /// The order in which a hop visits the sites of such a field, unless halos split it in two. A
   /// neighbouring pass that takes the same order finds more in the cache.
   std::optional<SiteList> order_of(const Field& field);

@@ -3,6 +3,11 @@
 #include "quarkline/algebra/gamma.hpp"
 #include "quarkline/dirac/clover_view.hpp"
 #include "quarkline/dirac/hop_kernel.hpp"
+#include "quarkline/dirac/layer_product.hpp"
+
+#ifdef __CUDACC__
+#include "quarkline/dirac/shared_layers.cuh"
+#endif
 
 namespace quarkline {
 
@@ -20,6 +25,11 @@ struct WilsonHop {
     return std::conditional_t<paired, Tiles<1, 2>, Tiles<1>>{};
   }
 
+  template <class Storage>
+  static Tiles<1> boundary_tiles() {
+    return {};
+  }
+
   LinkView links;
   Coefficient gamma_sign;  ///< -1, or 1 for the dagger.
   CloverView clover_on_hop;
@@ -27,6 +37,8 @@ struct WilsonHop {
   TwistSeries series_on_hop;
   Coefficient twist_on_hop;  ///< i gamma5 times this is added to the scale of the hop.
   Coefficient twist_on_x;    ///< i gamma5 x times this is added, with no clover matrix.
+  LayerProduct layers;       ///< On a GPU, it can multiply the hop, or else x.
+  bool layers_on_hop = true;
 
   /// All that a hop needs of its neighbour.
   template <int Mu, int Direction, class N>

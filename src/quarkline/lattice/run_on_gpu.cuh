@@ -51,16 +51,27 @@ __global__ void __maxnreg__(registers_of<Variant>)
   const Site site(work.map, index, work.first_parity + blockIdx.y, column, layer);
 
   if constexpr (std::is_void_v<Result>) {
+    static_assert(!shares_layers<Variant>);
     if (active) kernel(Variant{}, site);
     if (work.independent) cuda::wait_for_earlier_kernels();
   } else {
     Result values{};
-    if (active) values = kernel(Variant{}, site);
+    if (active) {
+      values = kernel(Variant{}, site);
+    } else if constexpr (shares_layers<Variant>) {
+      __barrier_sync(0);
+    }
     if (work.independent) cuda::wait_for_earlier_kernels();
     const Reduction& reduction = work.reduction;
     const unsigned warp = position / cuda::warp_size;
     if (reduction.partials == nullptr || warp >= work.groups_per_parity) return;
-    leave_partials<Variant, Kernel>(work, values, site, blockIdx.y * work.groups_per_parity + warp);
+    // A warp of two short rows takes the place of its first row in the first half of a group, and
+    // that of its second row in the other. Both rows add to the same sums.
+    Site reporting = site;
+    if (shares_layers<Variant> && blockDim.x < cuda::warp_size)
+      reporting.column += (int(site_block % 2) - int(threadIdx.y % 2)) * tile;
+    leave_partials<Variant, Kernel>(work, values, reporting,
+                                    blockIdx.y * work.groups_per_parity + warp);
   }
 }
 
@@ -68,14 +79,21 @@ template <Target, class Variant, class Kernel>
 void run_variant(const Queue& queue, const Work& work, const Kernel& kernel) {
   const auto blocks = [](int items, int per_block) { return (items + per_block - 1) / per_block; };
   const int tiles = blocks(columns_seen<Variant>(work), tile_of<Variant>);
-  const int column_blocks = blocks(tiles, tiles_per_block_of<Variant>);
+  const int most_rows =
+      shares_layers<Variant> ? work.layers / tile_of<Variant> : tiles_per_block_of<Variant>;
+  const int column_blocks = blocks(tiles, most_rows);
   const int rows = blocks(tiles, column_blocks);
   // Small blocks spread a small lattice over all multiprocessors.
-  const int sites = work.list.sites < 16384 || rows > 1 ? 32 : 128;
-  const dim3 grid(blocks(work.list.sites, sites) * column_blocks, work.parities,
-                  layers_seen<Variant>(work));
-  cuda::launch<run_threads<Variant, Kernel>>(queue, grid, dim3(sites, rows), work, kernel,
-                                             unsigned(column_blocks));
+  int sites = work.list.sites < 16384 || rows > 1 ? 32 : 128;
+  // Several short blocks fit where one long one would leave a multiprocessor idle at its barrier.
+  if constexpr (shares_layers<Variant>) sites = rows % 2 == 0 && rows > 2 ? 16 : 32;
+  const int site_blocks = blocks(work.groups_per_parity * cuda::warp_size, sites);
+  cuda::Shape shape{
+      .grid = dim3(site_blocks * column_blocks, work.parities, layers_seen<Variant>(work)),
+      .block = dim3(sites, rows)};
+  if constexpr (shares_layers<Variant>)
+    shape.shared_bytes = sites * work.layers * Variant::shared_bytes;
+  cuda::launch<run_threads<Variant, Kernel>>(queue, shape, work, kernel, unsigned(column_blocks));
 }
 
 }  // namespace quarkline

@@ -77,6 +77,11 @@ template <class Variant>
   requires requires { Variant::tiles_per_block; }
 inline constexpr int tiles_per_block_of<Variant> = Variant::tiles_per_block;
 
+/// Whether a CUDA block holds all layers of one column, with Variant::shared_bytes of shared memory
+/// for each site and layer. The kernel must then meet barrier 0 just once.
+template <class Variant>
+inline constexpr bool shares_layers = requires { Variant::shared_bytes; };
+
 /// The most columns that a CPU takes through all sites together: a multiple of the tile.
 template <class Variant>
 inline constexpr int columns_per_sweep_of = 1 << 30;
