@@ -6,7 +6,6 @@ namespace quarkline {
 
 template struct Compiled<this_target, ProjectToAlgebra>;
 template struct Compiled<this_target, RotateLinks>;
-template struct Compiled<this_target, LoopForce>;
 template struct Compiled<this_target, ApplyFermionPhases>;
 template struct Compiled<this_target, AddOuterProducts>;
 template struct Compiled<this_target, NaikDerivative>;

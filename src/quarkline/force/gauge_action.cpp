@@ -4,9 +4,8 @@
 
 #include "quarkline/force/gauge_force.hpp"
 #include "quarkline/force/loop_list.hpp"
-#include "quarkline/force/motion_kernels.hpp"
+#include "quarkline/gauge/loop_force.hpp"
 #include "quarkline/gauge/unitarity.hpp"
-#include "quarkline/lattice/launch.hpp"
 
 namespace quarkline {
 namespace {
@@ -48,15 +47,8 @@ Field unchecked_gauge_force(Border& border, const GaugeField& links, const Gauge
   if (const auto* loops = std::get_if<LoopList>(&action.weights))
     return force_of_loops(border, u, action.beta, *loops);
   const auto [plaquette, rectangle, parallelogram] = std::get<LoopWeights>(action.weights);
-  const Field force = Field::uninitialised(u.lattice(), u.shape());
   const double scale = action.beta / 3;
-  launch(force, LoopForce{{},
-                          {u.view()},
-                          force.view(),
-                          scale * plaquette,
-                          scale * rectangle,
-                          scale * parallelogram});
-  return border.crop(force);
+  return border.crop(loop_force(u, {scale * plaquette, scale * rectangle, scale * parallelogram}));
 }
 
 }  // namespace quarkline

@@ -1,6 +1,7 @@
 #include "quarkline/gauge/descent.hpp"
 
 #include "quarkline/gauge/descent_kernels.hpp"
+#include "quarkline/gauge/loop_force.hpp"
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/launch.hpp"
 #include "quarkline/lattice/layout.hpp"
@@ -9,8 +10,7 @@ namespace quarkline {
 namespace {
 
 Field improved_force(Border& border, const Field& links, const Force& force) {
-  Field z = Field::uninitialised(links.lattice(), links.shape());
-  launch(z, ImprovedForce{{}, {links.view()}, z.view(), force.rectangle, force.directions});
+  Field z = loop_force(links, {1 - 8 * force.rectangle, force.rectangle}, force.directions);
   if (!force.zeuthen) return z;
   border.refresh(z);
   Field corrected = Field::uninitialised(links.lattice(), links.shape());

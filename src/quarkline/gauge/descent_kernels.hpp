@@ -21,7 +21,7 @@ struct MoveLinks : InBricks<128, BrickShape{.sites = 64, .columns = 4}> {
     if constexpr (ForceIsStored) {
       return load<Links>(moved, site, mu);
     } else {
-      const auto around = staple_sum(links, site, mu, directions);
+      const auto around = staple_sum(links, links, site, mu, directions);
       return around * adjoint(links(site, mu));
     }
   }
@@ -36,39 +36,7 @@ struct MoveLinks : InBricks<128, BrickShape{.sites = 64, .columns = 4}> {
       x += broadcast<N>(exponent.earlier_weight) * load<Generators>(exponent.earlier, site, mu);
     }
     if (exponent.kept.data != nullptr) store<Generators>(exponent.kept, site, mu, x, true);
-    const auto u = exponential(x) * links(site, mu);
-    const auto rows = Tensor<N, 6>::from([&](int i) { return u[i]; });
-    site.template write_start<18>(records(moved, site, mu), encode<double>(rows), true);
-  }
-};
-
-/// C U^+ for plaquettes and rectangles.
-struct ImprovedForce : InBricks<> {
-  Su3Links links;
-  FieldView force;
-  double rectangle;
-  Directions directions;
-
-  template <class Site>
-  QL_INLINE void operator()(F64, const Site& site) const {
-    using N = NumberOf<Site>;
-    const Step mu{site.column, 1};
-    if (!directions[mu.mu]) return;
-    Matrix<N> around = broadcast<N>(1 - 8 * rectangle) * staple_sum(links, site, mu.mu, directions);
-    QL_ROLLED
-    for (int n = 0; n < 18; ++n) {
-      const Step nu{other_direction(mu.mu, n / 6), n % 2 == 0 ? 1 : -1};
-      if (!directions[nu.mu]) continue;
-      // The three rectangles on this side are (nu, nu, mu, -nu, -nu), (nu, mu, mu, -nu, -mu) and
-      // (-mu, nu, mu, mu, -nu).
-      const auto pick = [shape = n / 2 % 3](Step tall, Step ahead, Step behind) {
-        const Step wide = shape == 1 ? ahead : behind;
-        return shape == 0 ? tall : wide;
-      };
-      around += broadcast<N>(rectangle) * path(links, site, pick(nu, nu, -mu), pick(nu, mu, nu), mu,
-                                               pick(-nu, -nu, mu), pick(-nu, -mu, -nu));
-    }
-    store<Links>(force, site, mu.mu, around * adjoint(links(site, mu.mu)));
+    store_two_rows(moved, site, mu, exponential(x) * links(site, mu), gpu_target);
   }
 };
 

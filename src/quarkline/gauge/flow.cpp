@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "quarkline/gauge/descent_kernels.hpp"
+#include "quarkline/gauge/flow_point.hpp"
 #include "quarkline/gauge/unitarity.hpp"
 #include "quarkline/lattice/launch.hpp"
 
@@ -133,8 +134,8 @@ FlowHistory measure_flow(const GaugeField& links, double time, const FlowOptions
   GradientFlow flowing(links, options);
   FlowHistory history;
   const auto measure = [&] {
-    const GaugeField now = flowing.links();
-    history.points.push_back({flowing.time(), plaquette(now), clover_observables(now)});
+    history.points.push_back(
+        flow_point(flowing.time(), flowing.state_->border, flowing.state_->links));
   };
   measure();
   flow_until(flowing, links.context(), time, measure);

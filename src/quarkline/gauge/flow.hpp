@@ -29,6 +29,8 @@ struct FlowOptions {
   std::optional<double> tolerance;
 };
 
+struct FlowHistory;
+
 /// Links that flow, by Luescher's third-order Runge-Kutta scheme.
 class GradientFlow {
  public:
@@ -46,6 +48,8 @@ class GradientFlow {
   void advance_to(double time);
 
  private:
+  friend FlowHistory measure_flow(const GaugeField& links, double time, const FlowOptions& options);
+
   struct State;
   std::unique_ptr<State> state_;
 };

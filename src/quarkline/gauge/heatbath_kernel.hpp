@@ -57,7 +57,7 @@ struct UpdateLinks : InBricks<168, BrickShape{.cluster = 4, .slab = 16}> {
   template <class Site>
   QL_INLINE void operator()(F64, const Site& site) const {
     using N = NumberOf<Site>;
-    const auto around = staple_sum(links, site, mu, directions);
+    const auto around = staple_sum(links, links, site, mu, directions);
     auto u = links(site, mu);
     rotate_in_subgroups(u, around, [&](int subgroup, const Su2<N>& best, const N& length) {
       return (overrelax ? best : draw(site, subgroup, beta / 3 * length)) * best;

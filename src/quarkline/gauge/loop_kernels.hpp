@@ -6,9 +6,10 @@
 namespace quarkline {
 
 /// Re tr P over the spatial and the temporal planes.
+template <class Reader>
 struct PlaquetteSums : InBricks<255, BrickShape{.slab = 32}> {
   static constexpr int results = 2;
-  AnyLinks links;
+  Reader links;
   Box own_box;
 
   template <class Site>
@@ -36,8 +37,9 @@ struct PlaquetteSums : InBricks<255, BrickShape{.slab = 32}> {
 };
 
 /// F = (Q - Q^+) / 8 from the four leaves Q of a clover, with one column for each plane.
+template <class Reader>
 struct FieldStrength : InBricks<> {
-  AnyLinks links;
+  Reader links;
   FieldView strength;
 
   template <class Site>

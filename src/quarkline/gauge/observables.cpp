@@ -3,6 +3,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "quarkline/gauge/flow_point.hpp"
 #include "quarkline/gauge/link_kernels.hpp"
 #include "quarkline/gauge/loop_kernels.hpp"
 #include "quarkline/lattice/border.hpp"
@@ -11,44 +12,34 @@
 namespace quarkline {
 namespace {
 
-double traces_per_direction(const GaugeField& links) {
-  return 3 * static_cast<double>(volume(links.lattice().extents()));
+double traces_per_direction(const Lattice& lattice) {
+  return 3 * static_cast<double>(volume(lattice.extents()));
 }
 
-}  // namespace
-
-Plaquette plaquette(const GaugeField& links) {
-  Border border(links.lattice());
-  const Field u = border.extend(links);
+template <class Reader>
+Plaquette plaquette_of(const Border& border, const Reader& links) {
   const auto sums = reduce({border.grown(), Sites::all},
-                           PlaquetteSums{.links = {u.view()}, .own_box = border.own_box()});
-  const double count = 3 * traces_per_direction(links);
+                           PlaquetteSums<Reader>{.links = links, .own_box = border.own_box()});
+  const double count = 3 * traces_per_direction(border.grown());
   return {.spatial = sums[0] / count, .temporal = sums[1] / count};
 }
 
-double link_trace(const GaugeField& links) {
-  const auto sums = reduce(links, LinkTrace{.links = links.view()});
-  return std::accumulate(sums.begin(), sums.end(), 0.0) /
-         (dimensions * traces_per_direction(links));
-}
-
-Field field_strength(const GaugeField& links) {
-  Border border(links.lattice());
-  const Field u = border.extend(links);
-  const Field strength = Field::uninitialised(border.grown(), links.shape().with_columns(planes));
-  launch(strength, FieldStrength{.links = {u.view()}, .strength = strength.view()});
+template <class Reader>
+Field strength_of(const Border& border, const Reader& links) {
+  const Field strength =
+      Field::uninitialised(border.grown(), GaugeField::links.with_columns(planes));
+  launch(strength, FieldStrength<Reader>{.links = links, .strength = strength.view()});
   return border.crop(strength);
 }
 
-CloverObservables clover_observables(const GaugeField& links, Trace trace) {
-  const Field strength = field_strength(links);
-  const SliceSums densities(links, 3);
-  launch(links.slice(0),
+CloverObservables observables_of(const Field& strength, Trace trace) {
+  const SliceSums densities(strength, 3);
+  launch(strength.slice(0),
          CloverDensities{{}, strength.view(), densities.view(), trace == Trace::removed});
   const std::vector<double> sums = densities.read();
 
-  const auto sites = static_cast<double>(volume(links.lattice().extents()));
-  const int slices = links.lattice().extents()[time_direction];
+  const auto sites = static_cast<double>(volume(strength.lattice().extents()));
+  const int slices = strength.lattice().extents()[time_direction];
   CloverObservables result;
   for (int t = 0; t < slices; ++t) {
     const double spatial = sums[t] / sites;
@@ -61,6 +52,36 @@ CloverObservables clover_observables(const GaugeField& links, Trace trace) {
     result.charge_by_time_slice.push_back(charge);
   }
   return result;
+}
+
+}  // namespace
+
+Plaquette plaquette(const GaugeField& links) {
+  Border border(links.lattice());
+  const Field u = border.extend(links);
+  return plaquette_of(border, AnyLinks{u.view()});
+}
+
+double link_trace(const GaugeField& links) {
+  const auto sums = reduce(links, LinkTrace{.links = links.view()});
+  return std::accumulate(sums.begin(), sums.end(), 0.0) /
+         (dimensions * traces_per_direction(links.lattice()));
+}
+
+Field field_strength(const GaugeField& links) {
+  Border border(links.lattice());
+  const Field u = border.extend(links);
+  return strength_of(border, AnyLinks{u.view()});
+}
+
+CloverObservables clover_observables(const GaugeField& links, Trace trace) {
+  return observables_of(field_strength(links), trace);
+}
+
+FlowPoint flow_point(double time, const Border& border, const Field& links) {
+  const Su3Links rows{links.view()};
+  return {time, plaquette_of(border, rows),
+          observables_of(strength_of(border, rows), Trace::removed)};
 }
 
 }  // namespace quarkline

@@ -60,6 +60,14 @@ struct Su3Links {
   }
 };
 
+/// Stores what Su3Links reads.
+template <class Site>
+QL_INLINE void store_two_rows(const FieldView& field, const Site& site, int column,
+                              const Matrix<NumberOf<Site>>& u, bool streaming = false) {
+  const auto rows = Tensor<NumberOf<Site>, 6>::from([&](int i) { return u[i]; });
+  site.template write_start<18>(records(field, site, column), encode<double>(rows), streaming);
+}
+
 /// The link along a step, which moves the site to its end.
 template <class Reader, class Site>
 QL_INLINE auto take_step(const Reader& u, Site& site, Step step) {
@@ -84,18 +92,25 @@ struct Staple {
   int middle;
 };
 
-/// Adds the path (nu, mu, -nu), or with a negative sign (-nu, mu, nu), to a sum.
-template <class Reader, class Site>
+/// One or two steps.
+template <int Count, class Site>
+QL_INLINE Site steps_from(const Site& site, int mu, int sign) {
+  return Count == 1 ? site.step(mu, sign) : site.step(mu, sign).step(mu, sign);
+}
+
+/// Adds the path (nu, mu, -nu), or with a negative sign (-nu, mu, nu), to a sum. Its sides and its
+/// middle span so many sites.
+template <int Height = 1, int Length = 1, class Reader, class Site>
 QL_INLINE void add_staple(Matrix<NumberOf<Site>>& sum, const Reader& sides, const Reader& middles,
                           const Site& site, int mu, const Staple& staple, int sign) {
   const auto [nu, side, middle] = staple;
   if (sign > 0) {
-    Reader::accumulate(sum, sides(site, side) * middles(site.step(nu, 1), middle),
-                       adjoint(sides(site.step(mu, 1), side)));
+    Reader::accumulate(sum, sides(site, side) * middles(steps_from<Height>(site, nu, 1), middle),
+                       adjoint(sides(steps_from<Length>(site, mu, 1), side)));
   } else {
-    const Site below = site.step(nu, -1);
+    const Site below = steps_from<Height>(site, nu, -1);
     Reader::accumulate(sum, adjoint(sides(below, side)) * middles(below, middle),
-                       sides(below.step(mu, 1), side));
+                       sides(steps_from<Length>(below, mu, 1), side));
   }
 }
 
@@ -106,16 +121,17 @@ constexpr int other_direction(int mu, int n) { return n < mu ? n : n + 1; }
 constexpr Step step_across(int mu, int n) { return {other_direction(mu, n / 2), 1 - n % 2 * 2}; }
 
 /// All staples of the link U_mu(x) that lie in the given directions.
-template <class Reader, class Site>
-QL_INLINE auto staple_sum(const Reader& u, const Site& site, int mu, const Directions& directions) {
+template <int Height = 1, int Length = 1, class Reader, class Site>
+QL_INLINE auto staple_sum(const Reader& sides, const Reader& middles, const Site& site, int mu,
+                          const Directions& directions) {
   Matrix<NumberOf<Site>> sum{};
   QL_ROLLED
   for (int n = 1; n < dimensions; ++n) {
     // In this order, the two links of a plane are at work on it at once, and share its loads.
     const int nu = mu ^ n;
     if (!directions[nu]) continue;
-    add_staple(sum, u, u, site, mu, {nu, nu, mu}, 1);
-    add_staple(sum, u, u, site, mu, {nu, nu, mu}, -1);
+    add_staple<Height, Length>(sum, sides, middles, site, mu, {nu, nu, mu}, 1);
+    add_staple<Height, Length>(sum, sides, middles, site, mu, {nu, nu, mu}, -1);
   }
   return sum;
 }

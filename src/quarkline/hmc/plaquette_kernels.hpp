@@ -84,7 +84,7 @@ struct UndoStoutRotation : InDouble {
     using N = NumberOf<Site>;
     const int mu = site.column;
     const auto loops =
-        staple_sum(links, site, mu, {true, true, true, true}) * adjoint(links(site, mu));
+        staple_sum(links, links, site, mu, {true, true, true, true}) * adjoint(links(site, mu));
     const auto x = as_matrix(broadcast<N>(rho) * traceless_antihermitian(loops));
     const auto outer = as_matrix(traceless_antihermitian(load<Links>(z, site, mu)));
     // Horner's rule, whose last step gives exp(-X) Z exp(X) = Z - [X, L].
