@@ -34,6 +34,22 @@ TEST_F(Commands, EachHasHelpWithAnExample) {
   }
 }
 
+TEST_F(Commands, ResultsDependOnNoCacheAndNoneIsLeft) {
+  generate_field();
+  const auto correlator_with = [&](const std::string& home) {
+    const Outcome outcome =
+        shell("export CUDA_CACHE_DISABLE=1 HOME=" + home + " XDG_CACHE_HOME=" + home +
+              "; quarkline propagator field --action hisq --mass 0.1 --json");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return json::parse(outcome.out).at("pion");
+  };
+  std::filesystem::create_directory(folder / "home");
+  const json first = correlator_with(folder / "home");
+  EXPECT_EQ(correlator_with(folder / "home"), first);
+  EXPECT_EQ(correlator_with(folder / "field"), first) << "where nothing can be written";
+  EXPECT_TRUE(std::filesystem::is_empty(folder / "home"));
+}
+
 TEST_F(Commands, LongWorkShowsAProgressBarAtATerminal) {
   const std::string file = folder / "field";
   int terminal = -1;
