@@ -36,7 +36,7 @@ struct MoveLinks : InBricks<128, BrickShape{.sites = 64, .columns = 4}> {
       x += broadcast<N>(exponent.earlier_weight) * load<Generators>(exponent.earlier, site, mu);
     }
     if (exponent.kept.data != nullptr) store<Generators>(exponent.kept, site, mu, x, true);
-    store_two_rows(moved, site, mu, exponential(x) * links(site, mu), gpu_target);
+    store_two_rows(moved, site, mu, exponential(x) * links(site, mu), true);
   }
 };
 

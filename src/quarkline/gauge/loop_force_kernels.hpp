@@ -14,7 +14,7 @@ struct DoubleLinks : InBricks<> {
   template <class Site>
   QL_INLINE void operator()(F64, const Site& site) const {
     const Step mu{site.column, 1};
-    store_two_rows(doubled, site, mu.mu, path(links, site, mu, mu));
+    store_two_rows(doubled, site, mu.mu, path(links, site, mu, mu), !gpu_target);
   }
 };
 
@@ -29,7 +29,8 @@ struct WideStaples : InBricks<128, BrickShape{.sites = 64, .columns = 4}> {
   QL_INLINE void operator()(F64, const Site& site) const {
     const int mu = site.column;
     if (!directions[mu]) return;
-    store<Links>(wide, site, mu, staple_sum<1, 2>(links, doubled, site, mu, directions));
+    store<Links>(wide, site, mu, staple_sum<1, 2>(links, doubled, site, mu, directions),
+                 !gpu_target);
   }
 };
 
@@ -59,7 +60,7 @@ struct LoopForce : InBricks<168, BrickShape{.sites = 32, .columns = 4}> {
     around += broadcast<N>(plaquette) * staple_sum(links, links, site, mu.mu, directions);
     if (parallelogram != 0) add_parallelograms(around, site, mu);
     const auto loops = around * adjoint(links(site, mu.mu));
-    store<Links>(force, site, mu.mu, as_matrix(traceless_antihermitian(loops)));
+    store<Links>(force, site, mu.mu, as_matrix(traceless_antihermitian(loops)), !gpu_target);
   }
 
  private:
