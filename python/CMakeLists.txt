@@ -15,7 +15,7 @@ endforeach()
 file(GLOB bindings CONFIGURE_DEPENDS bindings/*.cpp)
 nanobind_add_module(quarkline_module NB_SUPPRESS_WARNINGS ${bindings})
 set_target_properties(quarkline_module PROPERTIES
-  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD ON)
+  OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package})
 target_include_directories(quarkline_module PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(quarkline_module PRIVATE QUARKLINE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(quarkline_module PRIVATE quarkline::quarkline)

@@ -1,8 +1,6 @@
 find_package(GTest REQUIRED)
 
-# Parsing and optimising GoogleTest would take far longer than running the tests. So the files of a
-# suite are compiled as one unit, in which their names must not clash, and without optimisation.
-set(CMAKE_UNITY_BUILD ON)
+# Optimising GoogleTest would take far longer than running the tests.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
 
 # Open MPI must be told to run as root, and with more ranks than cores. Others ignore these.

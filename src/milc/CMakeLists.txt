@@ -3,7 +3,7 @@
 
 add_library(quarkline_milc SHARED
   adapter.cpp dynamics.cpp host_arrays.cpp links.cpp observables.cpp quark_links.cpp solvers.cpp)
-set_target_properties(quarkline_milc PROPERTIES OUTPUT_NAME quda UNITY_BUILD ON)
+set_target_properties(quarkline_milc PROPERTIES OUTPUT_NAME quda)
 target_include_directories(quarkline_milc PUBLIC include)
 target_link_libraries(quarkline_milc PRIVATE quarkline_force quarkline_solve fmt::fmt OpenMP::OpenMP_CXX)
 if(QUARKLINE_MPI)

@@ -194,7 +194,8 @@ TEST_P(Exchanges, RefusesCallsOutOfOrder) {
 
 TEST_P(Exchanges, MemoryIsFlatOverRebuilds) {
   const auto bytes_after_rebuild = [&] {
-    Exchange(network(), std::array{shift(group(), 1, 5000), shift(group(), -1, 5000)});
+    std::ignore =
+        Exchange(network(), std::array{shift(group(), 1, 5000), shift(group(), -1, 5000)});
     return queue().device().used_bytes();
   };
   const std::size_t before = queue().device().used_bytes();

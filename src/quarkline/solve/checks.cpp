@@ -33,7 +33,7 @@ std::vector<Need> needs_of(const SolveOptions& options) {
 }  // namespace
 
 void check_tolerance(double tolerance) {
-  if (!(tolerance > 0 && tolerance < 1))
+  if (!(tolerance > 0) || tolerance >= 1)
     throw InputError(fmt::format("the tolerance must be between 0 and 1, but is {}", tolerance));
 }
 
