@@ -13,7 +13,7 @@ set_target_properties(quarkline_shared PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_link_libraries(quarkline_shared PRIVATE quarkline)
 target_link_options(quarkline_shared PRIVATE LINKER:-Bsymbolic-functions)
-target_compile_features(quarkline_shared INTERFACE cxx_std_20)
+target_compile_features(quarkline_shared INTERFACE cxx_std_23)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/quarkline)
 install(TARGETS quarkline_cli)

@@ -2,7 +2,7 @@
 
 add_library(quarkline INTERFACE)
 add_library(quarkline::quarkline ALIAS quarkline)
-target_compile_features(quarkline INTERFACE cxx_std_20)
+target_compile_features(quarkline INTERFACE cxx_std_23)
 set_target_properties(quarkline PROPERTIES INSTRUCTION_SETS "${QUARKLINE_INSTRUCTION_SETS}")
 
 # Kernels are optimised in every build type, since only then is all that they call inlined.
@@ -18,7 +18,7 @@ endif()
 if(QUARKLINE_SANITIZE)
   # These checks keep every temporary of a kernel in memory, and make it take minutes to compile.
   list(APPEND QUARKLINE_KERNEL_FLAGS -fno-sanitize-address-use-after-scope
-       -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)
+       -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr -O1)
 endif()
 set(QUARKLINE_FLAGS_baseline "")
 set(QUARKLINE_FLAGS_avx2 -mavx2 -mfma -mf16c)

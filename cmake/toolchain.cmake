@@ -1,11 +1,17 @@
 # Options, compilers and the libraries that several layers share.
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Quarkline needs GCC 16 or later, but ${CMAKE_CXX_COMPILER} is "
+                      "${CMAKE_CXX_COMPILER_VERSION}. Set CXX, and use a new build folder.")
+endif()
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_CUDA_STANDARD 20)  # The newest that nvcc has, and so that of all headers that it reads.
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -17,8 +23,8 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)  # On a cluster, MPI lies outside the usual folders.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-include(CheckLanguage)
-check_language(CUDA)
+# Not check_language(), which would take an nvcc that cannot compile for none, and say nothing.
+find_program(CMAKE_CUDA_COMPILER NAMES $ENV{CUDACXX} nvcc HINTS ENV CUDA_PATH PATH_SUFFIXES bin)
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI QUIET COMPONENTS CXX)
 set(cuda_found OFF)
@@ -46,7 +52,10 @@ if(QUARKLINE_MPI)
 endif()
 if(QUARKLINE_CUDA)
   set(architectures "${CMAKE_CUDA_ARCHITECTURES}")
+  # nvcc refuses GCC 16. An older one compiles the host code of CUDA files, but links nothing.
+  find_program(CMAKE_CUDA_HOST_COMPILER NAMES $ENV{CUDAHOSTCXX} g++-15 g++-14 g++-13 g++-12 REQUIRED)
   enable_language(CUDA)
+  list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/")
   if(NOT architectures)
     # This machine's GPUs, or an H100 where it has none, as on a cluster's login node.
     string(REGEX MATCHALL "[0-9]+" architectures "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")
@@ -57,8 +66,6 @@ if(QUARKLINE_CUDA)
   endif()
   set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
   find_package(CUDAToolkit REQUIRED)
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake 3.25 does not know it.
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr>")
 endif()
 

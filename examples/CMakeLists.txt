@@ -1,6 +1,6 @@
 # A project of its own, for an installed Quarkline:
 #   cmake -S examples -B build-examples -DCMAKE_PREFIX_PATH=PREFIX && cmake --build build-examples
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 4.4)
 project(quarkline_examples LANGUAGES CXX)
 
 if(NOT TARGET quarkline::quarkline)

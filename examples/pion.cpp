@@ -1,6 +1,7 @@
 // A clover propagator and its pion correlator: [mpirun -n 4] pion GAUGE_FILE
 
-#include <iostream>
+#include <print>
+#include <ranges>
 
 #include "quarkline/quarkline.hpp"
 
@@ -11,10 +12,10 @@ int main(int argc, char** argv) try {
   const auto links = ql::read_gauge(context, argv[1]);
   const auto dirac = ql::clover(links, {.mass = ql::mass_from_kappa(0.1324), .csw = 1.769});
   const auto [quark, report] = ql::solve(dirac, ql::point_source(dirac), {.tolerance = 1e-10});
-  for (int t = 0; const double value : ql::pion(quark))
-    if (context.communicator().rank() == 0) std::cout << t++ << ' ' << value << '\n';
+  for (const auto [t, value] : std::views::enumerate(ql::pion(quark)))
+    if (context.communicator().rank() == 0) std::println("{} {:g}", t, value);
   return report.converged() ? 0 : 1;
 } catch (const std::exception& error) {
-  std::cerr << error.what() << '\n';
+  std::println(stderr, "{}", error.what());
   return 2;
 }

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "bindings/define.hpp"
 
 // A deque claims that it can be copied, even if its fields cannot.
@@ -18,13 +20,12 @@ auto solve_keywords() {
 }
 
 void warn_unless_converged(const SolveReport& report) {
-  for (int c = 0; const ColumnReport& column : report.columns) {
+  for (const auto [c, column] : std::views::enumerate(report.columns)) {
     if (column.status != Status::converged) {
       return warn_of_failure(
           "column {} did not converge ({}): its residual is {:.3g} after {} iterations", c,
           column.status, column.true_residual, column.iterations);
     }
-    ++c;
   }
 }
 

@@ -76,7 +76,7 @@ class BenchCommand final : public Command {
     output.line("\n{:<27}{:>8} {:<9}{:>7}{:>7}{:>11}{:>9}{:>7}{:>8}{:>11}", "case", "value", "unit",
                 "target", "rival", "seconds", "Gflop/s", "GB/s", "% ceil.", "iterations");
     std::map<bool, Bench> benches;
-    for (double done = 0; BenchCase & c : cases) {
+    for (double done = 0; BenchCase& c : cases) {
       context.progress("bench", done++ / static_cast<double>(cases.size()));
       c.extents = read.dims.value_or(c.extents);
       if (c.task != BenchTask::propagator && c.task != BenchTask::multigrid_propagator)

@@ -1,5 +1,7 @@
 #include "quarkline/solve/eigen/eigen.hpp"
 
+#include <utility>
+
 #include "cli/action_options.hpp"
 #include "cli/command.hpp"
 #include "quarkline/io/eigen_file.hpp"
@@ -12,7 +14,7 @@ constexpr std::array all_eigen_operators{EigenOperator::normal, EigenOperator::e
                                          EigenOperator::dirac};
 
 constexpr std::string_view name(EigenOperator form) {
-  return std::array{"normal", "even-odd", "dirac"}.at(static_cast<std::size_t>(form));
+  return std::array{"normal", "even-odd", "dirac"}.at(std::to_underlying(form));
 }
 
 LinearOperator in_form(const Dirac& dirac, EigenOperator form) {

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "cli/command.hpp"
 #include "cli/gauge_files.hpp"
 #include "quarkline/io/field_file.hpp"
@@ -13,7 +15,7 @@ Output field_file_output(const FieldFileCheck& check) {
   output.entry("dims", info.dims);
   output.entry("precision", name(info.shape.precision));
   output.entry("checksum", name(check.checksum));
-  output.entry("kind", kinds.at(static_cast<std::size_t>(info.shape.kind)));
+  output.entry("kind", kinds.at(std::to_underlying(info.shape.kind)));
   output.entry("sites", name(info.shape.sites));
   output.entry("columns", info.shape.columns);
   output.entry("layers", info.shape.layers);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "cli/action_options.hpp"
 #include "cli/command.hpp"
@@ -44,7 +45,8 @@ void add_report(Output& output, const SolveReport& report) {
 void add_correlator(Output& output, const std::string& key, const std::vector<double>& correlator) {
   output.json[key] = correlator;
   output.line("\n     t  {}", key);
-  for (int t = 0; const double value : correlator) output.line("{:6}  {:.12e}", t++, value);
+  for (const auto [t, value] : std::views::enumerate(correlator))
+    output.line("{:6}  {:.12e}", t, value);
 }
 
 void add_solution(Output& output, const Solution& solution) {

@@ -1,5 +1,7 @@
 #include "quarkline/check/verify.hpp"
 
+#include <ranges>
+
 #include "cli/action_options.hpp"
 #include "cli/command.hpp"
 #include "cli/common_options.hpp"
@@ -23,8 +25,8 @@ void add_case(Output& output, const std::string& name, const Comparison& c) {
     entry["beyond_power_of_ten"] = c.beyond_power_of_ten;
     output.line("    column {} is the worst, and the tolerance is {:.0e}", c.worst_column,
                 c.tolerance);
-    for (int power = 0; const std::int64_t count : c.beyond_power_of_ten)
-      output.line("    {:9} components are off by more than 1e-{:02}", count, power++);
+    for (const auto [power, count] : std::views::enumerate(c.beyond_power_of_ten))
+      output.line("    {:9} components are off by more than 1e-{:02}", count, power);
   }
   output.json["cases"].push_back(entry);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace quarkline::milc {
 namespace {
@@ -90,14 +91,14 @@ void HostArrays::write(const HostArray& to, const Field& field, int reals, const
 GaugeField HostArrays::read_links(const HostArray& from, Signs signs) {
   GaugeField links(Field::uninitialised(lattice_, GaugeField::links));
   read(links, from, reals_of_links, [&](const Site& site, const auto* host, Value* u) {
-    copy_with_signs(host, reals_in(u), site.negated.at(static_cast<std::size_t>(signs)));
+    copy_with_signs(host, reals_in(u), site.negated.at(std::to_underlying(signs)));
   });
   return links;
 }
 
 void HostArrays::write_links(const HostArray& to, const Field& links, Signs signs) {
   write(to, links, reals_of_links, [&](const Site& site, auto* host, Value* u) {
-    copy_with_signs(reals_in(u), host, site.negated.at(static_cast<std::size_t>(signs)));
+    copy_with_signs(reals_in(u), host, site.negated.at(std::to_underlying(signs)));
   });
 }
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <cstdio>
+#include <print>
 #include <string_view>
 
 #include "quarkline/comm/communicator.hpp"
@@ -21,7 +21,7 @@ int main(int argc, char** argv) {
   try {
     world.barrier();
   } catch (const quarkline::CommError& error) {
-    std::fprintf(stderr, "rank %d heard: %s\n", world.rank(), error.what());
+    std::println(stderr, "rank {} heard: {}", world.rank(), error.what());
     return 2;
   }
   return 0;

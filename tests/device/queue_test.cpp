@@ -17,7 +17,7 @@ TEST_P(Queues, RunsTasksInOrder) {
   for (int task = 0; task < 100; ++task) queue.enqueue([&order, task] { order.push_back(task); });
   queue.wait();
   std::vector<int> expected(100);
-  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::iota(expected, 0);
   EXPECT_EQ(order, expected);
 }
 

@@ -9,7 +9,7 @@ constexpr Coordinates extents{4, 6, 2, 8};
 constexpr auto big = std::endian::big;
 constexpr auto little = std::endian::little;
 
-/// Volatile, because the vectoriser of g++ 12 drops a conversion to float and back.
+/// Volatile, because the vectoriser of g++ may drop a conversion to float and back.
 double rounded_to_float(double value) {
   const volatile auto rounded = static_cast<float>(value);
   return rounded;

@@ -2,7 +2,7 @@ if(NOT QUARKLINE_MILC)
   return()
 endif()
 
-# In C99, as MILC is.
+# In C99, since MILC reads the headers as that.
 enable_language(C)
 add_executable(test_milc host.c milc_test.c)
 set_target_properties(test_milc PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE CXX)

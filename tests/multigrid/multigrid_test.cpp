@@ -154,19 +154,29 @@ TEST_F(Multigrids, RefreshesFollowTheLinksInFlatMemory) {
   const MultigridOptions small{.vectors = 8, .smoothing_steps = 2};
   Multigrid multigrid(dirac(), small);
   const auto memory = [&] { return context.device().used_bytes() + context.device().idle_bytes(); };
-  std::size_t early = 0;
-  for (int refresh = 1; refresh <= 100; ++refresh) {
-    if (refresh % 10 == 1) heatbath(changing, {.sweeps = 1, .first_sweep = 10 + refresh});
-    multigrid = multigrid.refreshed(dirac());
+  int sweeps = 10;
+  const auto change_and_refresh_ten_times = [&] {
+    heatbath(changing, {.sweeps = 1, .first_sweep = ++sweeps});
+    for (int refresh = 0; refresh < 10; ++refresh) multigrid = multigrid.refreshed(dirac());
     context.queue().wait();
-    if (refresh == 20) early = memory();
-  }
+  };
+  for (int change = 0; change < 2; ++change) change_and_refresh_ten_times();
+  const std::size_t early = memory();
+  for (int change = 2; change < 10; ++change) change_and_refresh_ten_times();
   EXPECT_EQ(memory(), early);
+
+  // Two set-ups of equal quality can differ by three iterations on one field.
+  constexpr int fields = 5;
   const Field source = gaussian_noise(changing.lattice(), {}, 1);
   const auto iterations = [&](const Multigrid& with) {
     return solve(dirac(), source, {.multigrid = &with}).report.iterations();
   };
-  EXPECT_LE(iterations(multigrid), iterations(Multigrid(dirac(), small)) + 2);
+  double mean_excess = 0;
+  for (int field = 0; field < fields; ++field) {
+    change_and_refresh_ten_times();
+    mean_excess += (iterations(multigrid) - iterations(Multigrid(dirac(), small))) / double{fields};
+  }
+  EXPECT_LE(mean_excess, 2);
 }
 
 TEST_F(Multigrids, IsSavedAndLoadedOnAnyRankGrid) {

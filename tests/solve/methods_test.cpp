@@ -105,15 +105,25 @@ TEST_F(Solve, TheResidualOfGcrIsOrthogonalToTheImageOfItsKrylovSpace) {
   }
 }
 
+/// Rounding can cost a single solve whole polynomials, so this compares means.
 TEST_F(Solve, EveryDegreeOfBicgstabTakesAboutAsManySteps) {
   const Dirac dirac = wilson(links, {.mass = -0.3});
-  const Field source = noise(dirac);
-  const int plain = solve(dirac, source, {.solver = Solver::bicgstab}).report.iterations();
+  const auto mean_iterations = [&](const SolveOptions& options) {
+    constexpr int sources = 6;
+    double sum = 0;
+    for (int seed = 5; seed < 5 + sources; ++seed) {
+      const Field source = gaussian_noise(links.lattice(), dirac.shape(), seed);
+      const Solution solution = solve(dirac, source, options);
+      expect_solved(dirac, source, solution);
+      sum += solution.report.iterations();
+    }
+    return sum / sources;
+  };
+  const double plain = mean_iterations({.solver = Solver::bicgstab});
   for (const int degree : {1, 3, 8}) {
-    const Solution solution =
-        solve(dirac, source, {.solver = Solver::bicgstab_l, .degree = degree});
-    expect_solved(dirac, source, solution);
-    EXPECT_LT(solution.report.iterations(), 1.3 * plain + degree) << degree;
+    EXPECT_LT(mean_iterations({.solver = Solver::bicgstab_l, .degree = degree}),
+              1.3 * plain + degree)
+        << degree;
   }
 }
 

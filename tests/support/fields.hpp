@@ -32,7 +32,7 @@ inline double relative_difference(const Field& a, const Field& b) {
 /// are wrapped into the lattice.
 inline std::vector<Coordinates> sites_of(const Geometry& geometry) {
   std::vector<Coordinates> sites(volume(geometry.local_extents()));
-  for (int number = 0; Coordinates & x : sites) {
+  for (int number = 0; Coordinates& x : sites) {
     int rest = number++;
     for (int mu = 0; mu < dimensions; ++mu) {
       const int extent = geometry.extents()[mu];

@@ -27,7 +27,7 @@ struct LanesOf<T, 1> {
   using Type = T;
 };
 template <class T, int Width>
-using Lanes = typename LanesOf<T, Width>::Type;
+using Lanes = LanesOf<T, Width>::Type;
 
 template <class N>
 inline constexpr bool is_scalar = std::is_arithmetic_v<N>;
@@ -65,37 +65,13 @@ QL_INLINE N broadcast(T value) {
   return static_cast<Scalar<N>>(value) - N{};
 }
 
-#ifndef __CUDACC__
-/// Integers or singles to doubles. Without an intrinsic, g++ 12 does this one half at a time.
-template <class N>
-QL_INLINE Like<double, N> widen(const N& x) {
-  [[maybe_unused]] constexpr bool whole = std::is_integral_v<Scalar<N>>;
-#ifdef __AVX512F__
-  if constexpr (lane_count<N> == 8) {
-    return whole ? _mm512_maskz_cvtepi32_pd(0xff, __m256i(x))
-                 : _mm512_maskz_cvtps_pd(0xff, __m256(x));
-  }
-#endif
-#ifdef __AVX2__
-  if constexpr (lane_count<N> == 4)
-    return whole ? _mm256_cvtepi32_pd(__m128i(x)) : _mm256_cvtps_pd(__m128(x));
-#endif
-  return __builtin_convertvector(x, Like<double, N>);
-}
-#endif
-
 template <class T, class N>
 QL_INLINE Like<T, N> convert(const N& x) {
   if constexpr (is_scalar<N>) {
     return static_cast<T>(x);
   } else {
 #ifndef __CUDACC__
-    if constexpr (std::is_same_v<T, double> && sizeof(Scalar<N>) == 4 &&
-                  std::is_signed_v<Scalar<N>>) {
-      return widen(x);
-    } else {
-      return __builtin_convertvector(x, Like<T, N>);
-    }
+    return __builtin_convertvector(x, Like<T, N>);
 #endif
   }
 }

@@ -33,7 +33,7 @@ void with_storage(Precision precision, const Body& body) {
 QL_INLINE float from_half(HalfBits bits) { return __half2float(__ushort_as_half(bits)); }
 QL_INLINE HalfBits to_half(float x) { return __half_as_ushort(__float2half_rn(x)); }
 #else
-// g++ 12 converts vectors of halves one lane at a time, unless it is given an intrinsic.
+// g++ converts vectors of halves one lane at a time, unless it is given an intrinsic.
 template <class N>
 QL_INLINE Like<float, N> from_half(const N& bits) {
 #ifdef __AVX512F__

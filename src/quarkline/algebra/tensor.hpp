@@ -10,7 +10,7 @@ namespace quarkline {
 template <class N, int Size>
 struct Tensor {
   static constexpr int size = Size;
-  /// Mutable only because g++ 12 keeps a constant tensor in memory instead of in registers.
+  /// Mutable only because g++ may keep a constant tensor in memory instead of in registers.
   mutable Complex<N> entries[Size];  // NOLINT(modernize-avoid-c-arrays): much faster to compile.
 
   template <class Entry>

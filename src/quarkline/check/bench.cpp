@@ -1,5 +1,7 @@
 #include "quarkline/check/bench.hpp"
 
+#include <utility>
+
 #include "quarkline/check/bench_contractions.hpp"
 #include "quarkline/check/bench_deflation.hpp"
 #include "quarkline/check/bench_files.hpp"
@@ -264,8 +266,7 @@ BenchResult Bench::run(const BenchCase& c) {
     case BenchUnit::us:
     case BenchUnit::ms:
     case BenchUnit::s:
-      result.value =
-          result.seconds * std::array{1e6, 1e3, 1.0}.at(static_cast<std::size_t>(c.unit));
+      result.value = result.seconds * std::array{1e6, 1e3, 1.0}.at(std::to_underlying(c.unit));
       break;
     case BenchUnit::flop_per_byte:
       result.value = gflops / bandwidth;

@@ -1,5 +1,7 @@
 #include "quarkline/check/bench_contractions.hpp"
 
+#include <algorithm>
+
 #include "quarkline/check/timing.hpp"
 #include "quarkline/measure/baryons.hpp"
 #include "quarkline/measure/mesons.hpp"
@@ -12,9 +14,9 @@ namespace {
 /// The last of the channels is the pion, which `pion` computes with other kernels.
 bool mesons_hold_the_pion(const Field& quark) {
   const Correlator found = mesons(quark, quark).at({15, 15, 0});
-  for (std::size_t t = 0; const double expected : pion(quark))
-    if (!(std::abs(found[t++] - expected) <= 1e-12 * expected)) return false;
-  return true;
+  return std::ranges::equal(found, pion(quark), [](std::complex<double> a, double b) {
+    return std::abs(a - b) <= 1e-12 * b;
+  });
 }
 
 }  // namespace

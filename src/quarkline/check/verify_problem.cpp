@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numbers>
+#include <utility>
 
 #include "quarkline/check/verify_operators.hpp"
 #include "quarkline/reference/random.hpp"
@@ -60,8 +61,7 @@ GaugeField uploaded(const reference::Links& u, const Lattice& lattice,
 /// The random columns have 11 bits. This factor fills the rest of a precision's bits, so that one
 /// reference result, scaled likewise, serves all precisions.
 double input_scale(Precision precision) {
-  return std::array{std::numbers::pi / 4, 6433.0 / 8192, 1.0}.at(
-      static_cast<std::size_t>(precision));
+  return std::array{std::numbers::pi / 4, 6433.0 / 8192, 1.0}.at(std::to_underlying(precision));
 }
 
 }  // namespace
@@ -95,7 +95,7 @@ VerifyProblem::VerifyProblem(ActionChoice choice, const Lattice& lattice,
   const GaugeField links = uploaded(u, lattice, local_sites_);
   for (const LinkFormat format : options.link_formats) {
     choice.link_format = format;
-    diracs_.at(static_cast<std::size_t>(format)) = make_dirac(links, choice);
+    diracs_.at(std::to_underlying(format)) = make_dirac(links, choice);
     shape_ = dirac(format).shape(Precision::f64, options.columns);
   }
 
@@ -105,7 +105,7 @@ VerifyProblem::VerifyProblem(ActionChoice choice, const Lattice& lattice,
 }
 
 const Dirac& VerifyProblem::dirac(LinkFormat format) const {
-  return diracs_.at(static_cast<std::size_t>(format)).value();
+  return diracs_.at(std::to_underlying(format)).value();
 }
 
 Field VerifyProblem::input(Precision precision, Sites sites) const {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "quarkline/comm/exchange.hpp"
 #include "quarkline/comm/gather.hpp"
@@ -99,7 +100,7 @@ void check_same_choice(const Communicator& communicator, std::optional<Transport
 
 std::string_view name(Transport transport) {
   return std::array{"local", "staged", "gpu-aware", "ipc", "nccl"}.at(
-      static_cast<std::size_t>(transport));
+      std::to_underlying(transport));
 }
 
 Network::Impl::Impl(const Communicator& communicator, const Queue& compute)

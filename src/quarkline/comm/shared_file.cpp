@@ -59,8 +59,7 @@ std::size_t bytes_moved(const MPI_Status& status) {
 /// descriptor.
 std::string name_for_mpi(const std::string& path, int descriptor) {
   constexpr std::size_t longest = 200;
-  const bool safe =
-      path.find(':') == std::string::npos && path.size() > 1 && path.size() <= longest;
+  const bool safe = !path.contains(':') && path.size() > 1 && path.size() <= longest;
   return safe ? path : fmt::format("/dev/fd/{}", descriptor);
 }
 #endif

@@ -1,6 +1,7 @@
 #include "quarkline/device/buffer.hpp"
 
 #include <cstring>
+#include <utility>
 
 #include "quarkline/core/error.hpp"
 #include "quarkline/device/backend.hpp"
@@ -13,7 +14,7 @@ constexpr std::byte poison{0xff};  // NaN in every floating-point format.
 }  // namespace
 
 std::string_view name(MemorySpace space) {
-  return std::array{"host", "pinned", "device"}.at(static_cast<std::size_t>(space));
+  return std::array{"host", "pinned", "device"}.at(std::to_underlying(space));
 }
 
 Buffer::Buffer(const Queue& queue, std::size_t bytes, MemorySpace space)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
 #include "quarkline/core/error.hpp"
 #include "quarkline/device/backend.hpp"
@@ -23,7 +24,7 @@ InstructionSet widest_instruction_set() {
 std::string_view name(Backend backend) { return backend == Backend::cpu ? "cpu" : "cuda"; }
 
 std::string_view name(InstructionSet instruction_set) {
-  return std::array{"baseline", "avx2", "avx512"}.at(static_cast<std::size_t>(instruction_set));
+  return std::array{"baseline", "avx2", "avx512"}.at(std::to_underlying(instruction_set));
 }
 
 Capability capability(Backend backend) {

@@ -13,13 +13,7 @@ namespace quarkline {
 namespace {
 
 // AddressSanitizer sees overruns and late uses only if blocks are exact and freed at once.
-#if defined(__SANITIZE_ADDRESS__)
-constexpr bool sanitized = true;
-#elif defined(__has_feature)
 constexpr bool sanitized = __has_feature(address_sanitizer);
-#else
-constexpr bool sanitized = false;
-#endif
 
 constexpr std::size_t no_limit = std::numeric_limits<std::size_t>::max() / 2;
 

@@ -26,8 +26,7 @@ void check_given(const ActionChoice& choice) {
   const Action action = choice.action;
   for (const auto& [parameter, member, actions, meaning] : real_parameters()) {
     const std::optional<double>& value = choice.*member;
-    refuse_if_foreign(parameter, value.has_value(), action,
-                      std::ranges::count(actions, action) > 0);
+    refuse_if_foreign(parameter, value.has_value(), action, std::ranges::contains(actions, action));
     if (value && !std::isfinite(*value))
       throw InputError(fmt::format("{} must be a finite number, not {}", parameter, *value));
   }

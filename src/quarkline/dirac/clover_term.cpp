@@ -1,6 +1,7 @@
 #include "quarkline/dirac/clover_term.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "quarkline/dirac/clover_kernels.hpp"
 #include "quarkline/gauge/observables.hpp"
@@ -20,7 +21,7 @@ BuildClover::Output prepare(PackedClover& clover, const Lattice& lattice, double
     with_storage(precision, [&]<class S>(S) {
       clover.packed(precision) = PackedField(lattice, CloverView::site_words<S>);
     });
-    output.by_precision.at(static_cast<std::size_t>(precision)) = clover.view(precision);
+    output.by_precision.at(std::to_underlying(precision)) = clover.view(precision);
   }
   return output;
 }

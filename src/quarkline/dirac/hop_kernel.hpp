@@ -43,7 +43,7 @@ struct Hop {
 
   template <class C, int Tile, bool OnBoundary>
   struct Variant : C {
-    using Real = typename C::Storage::Real;
+    using Real = C::Storage::Real;
     using Fermion = Format<typename C::Storage, Family::size>;
     using Face = Format<typename C::Storage, Family::face_size>;
     static constexpr bool flat = true;
@@ -68,7 +68,7 @@ struct Hop {
         if (select_mixing<C>(family, body)) return;
       }
       if constexpr (C::compressed && tuned_target) {
-        using S = typename C::Storage;
+        using S = C::Storage;
         if (halo.depth == 0) return select_tile<C, false>(body, Family::template tiles<S>());
         select_tile<C, true>(body, Family::template boundary_tiles<S>());
       } else {
@@ -80,7 +80,7 @@ struct Hop {
   /// Two layers in a thread halve the reads of shared memory, of which a doublet has few.
   template <class C>
   bool select_mixing(const auto& wilson, const auto& body) const {
-    using S = typename C::Storage;
+    using S = C::Storage;
     if (wilson.layers.entries == nullptr) return false;
     if (halo.depth > 0) {
       body(MixingVariant<C, 1, true>{});
@@ -106,7 +106,7 @@ struct Hop {
   template <class V, class Site>
   QL_INLINE auto operator()(V, const Site& site) const {
     using N = NumberOf<Site>;
-    using Fermion = typename V::Fermion;
+    using Fermion = V::Fermion;
     using Tile = std::array<Tensor<N, Family::size>, V::tile>;
 
     Tile sums{};
@@ -155,7 +155,7 @@ struct Hop {
   QL_INLINE auto neighbour(const Site& site, int c) const {
     if constexpr (!gpu_target) prefetch<V, Mu, Distance>(site, c);
     const auto on_this_rank = [&] {
-      Site next = site.step(Mu, Distance);  // As a constant, g++ 12 would keep it in memory.
+      Site next = site.step(Mu, Distance);  // As a constant, g++ may keep it in memory.
       return next.aligned(
           family.template face<Mu, Distance>(load<typename V::Fermion>(in, next, c)));
     };
@@ -172,7 +172,7 @@ struct Hop {
 
   template <class V, int Mu, int Distance>
   QL_INLINE void prefetch(const auto& site, int c) const {
-    using F = typename V::Fermion;
+    using F = V::Fermion;
     constexpr int part = prefetch_part<Mu, Distance>;
     prefetch_neighbours<F, Mu, Distance>(in, site, c);
     if (Distance * Distance > 1 || V::tile * Family::size == 3) return;
@@ -191,7 +191,7 @@ struct Hop {
     if constexpr (Family::has_clover) {
       const auto& clover = on_hop ? family.clover_on_hop : family.clover_on_x;
       if (clover.words.data == nullptr) return;
-      using Storage = typename V::Storage;
+      using Storage = V::Storage;
       on_hop ? clover.template multiply<Storage>(site, spinors, family.series_on_hop)
              : clover.template multiply<Storage>(site, spinors);
     }

@@ -1,5 +1,7 @@
 #include "quarkline/dirac/layer_mixer.hpp"
 
+#include <utility>
+
 #include "quarkline/dirac/layer_kernel.hpp"
 #include "quarkline/dirac/site_factor.hpp"
 #include "quarkline/lattice/device_table.hpp"
@@ -41,7 +43,7 @@ LayerMixer::LayerMixer(const Context& context, const LayerMatrix& matrix)
 
 LayerProduct LayerMixer::product(Precision precision, Dagger dagger,
                                  const PackedClover* clover) const {
-  const Tables& tables = tables_.at(static_cast<std::size_t>(dagger));
+  const Tables& tables = tables_.at(std::to_underlying(dagger));
   const bool transposed = dagger == Dagger::yes;
   return {.entries = (precision == Precision::f64 ? tables.wide : tables.narrow).data(),
           .is_complex = is_complex_,

@@ -1,5 +1,7 @@
 #include "quarkline/dirac/site_factor.hpp"
 
+#include <utility>
+
 #include "quarkline/dirac/clover_kernels.hpp"
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/launch.hpp"
@@ -27,7 +29,7 @@ std::optional<SiteFactor> SiteFactor::inverse(double diagonal,
 
 TwistSeries SiteFactor::series(Precision precision) const {
   // The bound is that of the worst site, and several times the typical error.
-  const double tolerable = std::array{1e-15, 1e-6, 2e-3}.at(static_cast<std::size_t>(precision));
+  const double tolerable = std::array{1e-15, 1e-6, 2e-3}.at(std::to_underlying(precision));
   const double unit = unit_or_one(clover);
   TwistSeries result{.centre = centre / unit, .z_re = z.real() * unit, .z_im = z.imag() * unit};
   for (double error = convergence / (1 - convergence); error > tolerable; error *= convergence)

@@ -56,7 +56,7 @@ Field decorate(Border& border, const Field& u, const std::vector<Decorated>& wan
   std::vector<Decorated> parts;
   const auto column_of = [&](const Decorated& part) {
     if (innermost) return part.mu;
-    if (std::ranges::count(parts, part) == 0) parts.push_back(part);
+    if (!std::ranges::contains(parts, part)) parts.push_back(part);
     return static_cast<int>(std::ranges::find(parts, part) - parts.begin());
   };
   SumStaples kernel{.links = u.view(), .link_weight = 1 - alphas[0]};

@@ -16,7 +16,7 @@ constexpr double square(double x) { return x * x; }
 void check_action(const SeaQuarks& quarks) {
   using enum Action;
   const ActionChoice& q = quarks.quark;
-  if (std::ranges::count(std::array{wilson, clover, twisted, twisted_clover, hisq}, q.action) == 0)
+  if (!std::ranges::contains(std::array{wilson, clover, twisted, twisted_clover, hisq}, q.action))
     throw InputError(fmt::format("there is no force for the {} action", name(q.action)));
   if (q.epsilon || q.anisotropy.value_or(1) != 1 || (q.csw_time && q.csw_time != q.csw))
     throw InputError("there is no force for doublets or anisotropic actions");

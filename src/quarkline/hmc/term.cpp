@@ -31,7 +31,7 @@ Terms make_terms(const Lattice& lattice, const HmcOptions& options, SolverCost& 
   for (int level = 0; level < levels; ++level) {
     std::vector<SeaQuarks> staggered;
     for (const SeaQuarks& quarks : options.quarks) {
-      if (std::ranges::count(quarks.levels, level) == 0) continue;
+      if (!std::ranges::contains(quarks.levels, level)) continue;
       if (quarks.quark.action == Action::hisq) {
         staggered.push_back(quarks);
       } else {

@@ -6,17 +6,15 @@
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 namespace quarkline::io {
 
 template <class T>
   requires(sizeof(T) == 4 || sizeof(T) == 8)
 T byte_swapped(T value) {
-  if constexpr (sizeof(T) == 4) {
-    return std::bit_cast<T>(__builtin_bswap32(std::bit_cast<std::uint32_t>(value)));
-  } else {
-    return std::bit_cast<T>(__builtin_bswap64(std::bit_cast<std::uint64_t>(value)));
-  }
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  return std::bit_cast<T>(std::byteswap(std::bit_cast<Bits>(value)));
 }
 
 /// The number stored at `bytes`, which may have any alignment.

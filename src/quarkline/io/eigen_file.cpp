@@ -31,7 +31,7 @@ void write_spectrum(const Spectrum<Value>& pairs, const std::filesystem::path& p
   write_field(pairs.vectors, path, options);
 }
 
-const std::string& eigen_note(const Metadata& notes, const std::string& key) {
+const std::string& eigen_note(const Metadata& notes, const char* key) {
   const auto found = notes.find(key);
   if (found == notes.end())
     throw InputError(fmt::format("it holds no eigenpairs of ours: the note '{}' is missing", key));

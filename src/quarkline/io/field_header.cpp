@@ -108,7 +108,7 @@ void order_by_labels(FieldHeader& header) {
   std::vector<int> labels(header.records.size());
   std::ranges::transform(header.records, labels.begin(), &StoredColumns::label);
   std::vector<int> expected(labels.size());
-  std::iota(expected.begin(), expected.end(), 0);
+  std::ranges::iota(expected, 0);
   if (labels.size() > 12 || !std::ranges::is_permutation(labels, expected)) return;
   for (std::vector<StoredColumns>* list : {&header.records, &header.sources}) {
     if (list->size() != labels.size()) continue;

@@ -18,7 +18,7 @@ std::string place_for(int digits) { return digits == 0 ? "{}" : fmt::format("{{:
 
 bool FilePattern::is_meant_by(const std::filesystem::path& path) {
   for (int digits = 0; digits <= most_digits; ++digits)
-    if (path.filename().string().find(place_for(digits)) != std::string::npos) return true;
+    if (path.filename().string().contains(place_for(digits))) return true;
   return false;
 }
 
@@ -30,7 +30,7 @@ FilePattern::FilePattern(const std::filesystem::path& pattern) : folder_(pattern
     if (at == std::string::npos) continue;
     before_ = name.substr(0, at);
     after_ = name.substr(at + place.size());
-    if ((before_ + after_).find('{') == std::string::npos) return;
+    if (!(before_ + after_).contains('{')) return;
   }
   throw InputError(fmt::format(
       "{}: the file name of an ensemble needs one {{}}, or {{:06}} for leading zeros, where the "

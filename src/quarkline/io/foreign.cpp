@@ -39,9 +39,8 @@ bool has_hirep_layout(const HeaderSource& source) {
 }
 
 bool is_text(std::string_view text) {
-  return std::ranges::all_of(text, [](char c) {
-    return static_cast<unsigned char>(c) >= ' ' || blanks.find(c) != std::string_view::npos;
-  });
+  return std::ranges::all_of(
+      text, [](char c) { return static_cast<unsigned char>(c) >= ' ' || blanks.contains(c); });
 }
 
 }  // namespace

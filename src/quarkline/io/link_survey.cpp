@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace quarkline::io {
 namespace {
@@ -63,7 +64,7 @@ Matrix<Pair> pair_at(std::span<const Link> line, std::size_t first) {
   return std::sqrt(std::max(largest[0], largest[1]));
 }
 
-std::size_t index(StoredBoundary boundary) { return static_cast<std::size_t>(boundary); }
+std::size_t index(StoredBoundary boundary) { return std::to_underlying(boundary); }
 
 }  // namespace
 

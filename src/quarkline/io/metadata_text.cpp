@@ -17,9 +17,7 @@ constexpr int notes_version = 1;
 constexpr std::size_t max_entries_bytes = 30'000;
 
 void require_xml_text(const std::string& text) {
-  const auto is_control = [](unsigned char c) {
-    return c < ' ' && blanks.find(c) == std::string_view::npos;
-  };
+  const auto is_control = [](unsigned char c) { return c < ' ' && !blanks.contains(c); };
   if (std::ranges::none_of(text, is_control) && pugi::as_utf8(pugi::as_wide(text)) == text) return;
   throw InputError(
       fmt::format("the metadata {} are not UTF-8, or hold a control character", shown(text)));

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "quarkline/io/lime_field.hpp"
 
 namespace quarkline::io {
@@ -31,7 +33,7 @@ std::string private_record_xml(FieldKind kind, const Payload& payload) {
       "<datatype>USQCD_{1}3_{2}</datatype><precision>{1}</precision><colors>3</colors>{3}"
       "<typesize>{4}</typesize><datacount>{5}</datacount></scidacRecord>",
       coverage_xml(payload), payload.encoding.precision == Precision::f64 ? 'D' : 'F',
-      types.at(static_cast<std::size_t>(kind)), kind == FieldKind::spinor ? "<spins>4</spins>" : "",
+      types.at(std::to_underlying(kind)), kind == FieldKind::spinor ? "<spins>4</spins>" : "",
       components(kind) * payload.encoding.entry_bytes(), payload.site_entries / components(kind));
 }
 

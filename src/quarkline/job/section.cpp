@@ -1,5 +1,6 @@
 #include "quarkline/job/section.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -11,7 +12,7 @@ namespace {
 /// The fewest insertions, deletions and replacements that turn one word into the other.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const unsigned char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t j = 1; j < row.size(); ++j) {
@@ -65,7 +66,7 @@ Section::Section(const std::filesystem::path& file, const Setting& root, Paramet
 
 void Section::allow(const Names& keys) const {
   for (const Setting& child : table_->children) {
-    if (std::ranges::find(keys, child.key) != keys.end()) continue;
+    if (std::ranges::contains(keys, child.key)) continue;
     const bool may_be_misplaced = !name_.empty() && !near_name(child.key, keys);
     fail_at(child.line,
             fmt::format("unknown key '{}'{}; {}{}", child.key,
@@ -80,7 +81,7 @@ std::string Section::kind(const Names& common, const std::map<std::string, Names
   keys.insert(keys.end(), common.begin(), common.end());
   for (const auto& [name, own] : kinds) {
     for (const std::string& key : own) {
-      if ((chosen.empty() || name == chosen) && std::ranges::find(keys, key) == keys.end())
+      if ((chosen.empty() || name == chosen) && !std::ranges::contains(keys, key))
         keys.push_back(key);
     }
   }
@@ -144,7 +145,7 @@ std::string Section::one_of(const std::string& key, const Names& choices,
 
 void Section::require_among(const std::string& key, const std::string& value,
                             const Names& choices) const {
-  if (std::ranges::find(choices, value) == choices.end())
+  if (!std::ranges::contains(choices, value))
     fail(key, fmt::format("cannot be '{}'; {}", value, suggestion(value, choices)));
 }
 

@@ -21,7 +21,7 @@ std::string job_text(const std::filesystem::path& path) {
   }
   std::string text(file.size(), ' ');
   file.read(0, std::as_writable_bytes(std::span(text)));
-  if (text.find('\0') != std::string::npos)
+  if (text.contains('\0'))
     throw InputError("this is UTF-16 or no text at all; save a job file as UTF-8");
   return text;
 }
@@ -56,12 +56,11 @@ std::string advice_on(const std::string& line, std::string_view complaint) {
       {{"\\"}, "a backslash is kept only between single quotes"}};
   for (const auto& [signs, advice] : causes) {
     for (const std::string& sign : signs)
-      if (line.find(sign) != std::string::npos) return "; " + advice;
+      if (line.contains(sign)) return "; " + advice;
   }
-  if (line.substr(0, line.size() - 1).find('\r') != std::string::npos)
+  if (line.substr(0, line.size() - 1).contains('\r'))
     return "; save the file with LF or CRLF line ends";
-  if (line.find('=') == std::string::npos || complaint.find("redefine") != std::string::npos)
-    return "";
+  if (!line.contains('=') || complaint.contains("redefine")) return "";
   return "; write numbers like 0.5 or 1e-8, text in \"quotes\", and lists like [1, 2]";
 }
 

@@ -10,7 +10,7 @@
 namespace quarkline {
 
 template <class Site>
-using NumberOf = typename Site::Number;
+using NumberOf = Site::Number;
 
 /// The compile-time side of a field: how it is stored, and how many complex numbers a site has.
 template <class StorageType, int Size>
@@ -69,7 +69,7 @@ QL_INLINE auto load(const FieldView& field, const Site& site, int column) {
 template <class F, class Site>
 QL_INLINE void store(const FieldView& field, const Site& site, int column,
                      const Tensor<NumberOf<Site>, F::size>& value, bool streaming = false) {
-  using Stored = typename F::Stored;
+  using Stored = F::Stored;
   site.template write<Stored>(records(field, site, column), encode<Stored>(value), streaming);
 }
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "quarkline/lattice/blas.hpp"
 #include "quarkline/lattice/box_copy.hpp"
@@ -18,7 +19,7 @@ std::string describe(const Lattice& lattice, const FieldShape& shape) {
   constexpr std::array kinds{"colour-vector", "spinor", "colour-matrix"};
   const Geometry& geometry = lattice.geometry();
   return fmt::format("{} {} {} column{}{} on {} sites of {}{} on {}", shape.columns,
-                     name(shape.precision), kinds.at(static_cast<std::size_t>(shape.kind)),
+                     name(shape.precision), kinds.at(std::to_underlying(shape.kind)),
                      shape.columns == 1 ? "" : "s",
                      shape.layers == 1 ? "" : fmt::format(" of {} layers", shape.layers),
                      name(shape.sites), to_string(lattice.extents()),

@@ -41,7 +41,7 @@ struct CopyBox {
   QL_INLINE void prefetch_next_line(const std::byte* first, const Integer& slot,
                                     const Integer& wanted) const {
     constexpr std::size_t cache_line = 64;
-    asm volatile("");  // Else g++ 12 finds that this function has no effect, and drops it.
+    asm volatile("");  // Else g++ may find that this function has no effect, and drop it.
     for (int l = 0; l < lane_count<Integer>; ++l) {
       if (wanted[l] == 0) continue;
       const std::size_t ahead = slot[l] + box.upper[0] - box.lower[0];

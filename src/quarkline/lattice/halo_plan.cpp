@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 namespace quarkline {
 namespace {
 
@@ -59,15 +61,15 @@ HaloPlan::HaloPlan(const Lattice& lattice, const HaloShape& shape, Caller caller
 
 HaloView HaloPlan::outgoing() const {
   HaloView view = view_;
-  for (int channel = 0; const int face : faces_)
-    view.faces[face] = exchange_.send_buffer(channel++);
+  for (const auto [channel, face] : std::views::enumerate(faces_))
+    view.faces[face] = exchange_.send_buffer(channel);
   return view;
 }
 
 HaloView HaloPlan::incoming() const {
   HaloView view = view_;
-  for (int channel = 0; const int face : faces_) {
-    view.faces[face] = const_cast<std::byte*>(exchange_.receive_buffer(channel++));
+  for (const auto [channel, face] : std::views::enumerate(faces_)) {
+    view.faces[face] = const_cast<std::byte*>(exchange_.receive_buffer(channel));
   }
   return view;
 }

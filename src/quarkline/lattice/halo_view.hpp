@@ -43,7 +43,7 @@ struct HaloView {
   template <class F, class Site>
   QL_INLINE void send(const Site& site, int mu, int direction,
                       const Tensor<NumberOf<Site>, F::size>& value) const {
-    using Stored = typename F::Stored;
+    using Stored = F::Stored;
     const auto layer = site.coordinate(mu) - (direction > 0 ? 0 : site.map->extents[mu] - depth);
     Site::template scatter<Stored>(face<F>(mu, direction, site.column), record_bytes<F>,
                                    slot(site, mu, layer), is_reached(site, mu, direction),
@@ -52,6 +52,7 @@ struct HaloView {
 
  private:
   template <class F>
+  // NOLINTNEXTLINE(readability-redundant-typename): sizeof needs it.
   static constexpr std::size_t record_bytes = 2 * sizeof(typename F::Stored) * F::size;
 
   template <class F>
@@ -61,7 +62,7 @@ struct HaloView {
   }
 
   template <class Site>
-  QL_INLINE static auto slot(const Site& site, int mu, typename Site::Integer layer) {
+  QL_INLINE static auto slot(const Site& site, int mu, Site::Integer layer) {
     QL_UNROLL
     for (int nu = dimensions - 1; nu >= 0; --nu) {
       if (nu != mu) layer = layer * site.map->extents[nu] + site.coordinate(nu);

@@ -19,7 +19,7 @@ QL_INLINE V load_first(const std::byte* from) {
   constexpr std::uint64_t mask = ~std::uint64_t{} >> (64 - bytes);
   if constexpr (sizeof(V) == 64) return V(_mm512_maskz_loadu_epi8(mask, from));
   if constexpr (sizeof(V) == 32) return V(_mm256_maskz_loadu_epi8(mask, from));
-#elif defined(__AVX2__)
+#elif __AVX2__
   if constexpr (sizeof(V) == 32) {
     const auto mask = Lanes<int, 8>{0, 4, 8, 12, 16, 20, 24, 28} < int{bytes};
     return V(_mm256_maskload_epi32(reinterpret_cast<const int*>(from), __m256i(mask)));

@@ -8,7 +8,7 @@ namespace quarkline {
 /// Runs one group of sites through a kernel, for a range of columns.
 template <Target For, class Variant, class Kernel>
 struct GroupRunner {
-  using Real = typename Variant::Real;
+  using Real = Variant::Real;
   static constexpr int vector_bytes = 16 << static_cast<int>(For);
   static constexpr int width = vector_bytes / sizeof(Real);
   static constexpr int tile = tile_of<Variant>;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "quarkline/lattice/launch.hpp"
 #include "quarkline/lattice/time_slice_kernels.hpp"
 
@@ -47,10 +49,8 @@ std::vector<double> norm2_by_time_slice(const Field& field) {
   launch(flat, SiteNorms{format_of(flat), flat.view(), norms.view()});
   const std::size_t extent = field.lattice().extents()[time_direction];
   std::vector<double> totals(field.columns() * extent);
-  for (std::size_t i = 0; const double norm : norms.read()) {
+  for (const auto [i, norm] : std::views::enumerate(norms.read()))
     totals[i / extent / field.layers() * extent + i % extent] += norm;
-    ++i;
-  }
   return totals;
 }
 

@@ -76,7 +76,7 @@ class VectorSite {
   QL_INLINE void prefetch_next(const std::byte* records, bool streaming = false) const {
     constexpr std::size_t line = 64;
     constexpr std::size_t lines = (Total * Width * sizeof(T) + line - 1) / line;
-    asm volatile("" ::);  // Else g++ 12 finds that this function has no effect, and drops it.
+    asm volatile("" ::);  // Else g++ may find that this function has no effect, and drop it.
     const std::size_t ahead = (index & ~(Width - 1U)) + block<T>;
     const std::byte* next = opaque(records + ahead * Total * sizeof(T));
     const auto ask = [&](auto locality) {

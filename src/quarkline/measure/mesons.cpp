@@ -1,5 +1,7 @@
 #include "quarkline/measure/mesons.hpp"
 
+#include <ranges>
+
 #include "quarkline/lattice/time_slices.hpp"
 #include "quarkline/measure/arguments.hpp"
 #include "quarkline/measure/bilinears.hpp"
@@ -57,8 +59,8 @@ std::vector<double> pion(const Field& propagator) {
 std::vector<double> residual_mass(const Field& midpoint, const Field& quark, Caller caller) {
   require_alike(midpoint, quark, caller);
   std::vector<double> ratio = pion(midpoint);
-  for (std::size_t t = 0; const double physical : pion(quark))
-    ratio[t++] *= physical == 0 ? 0 : 1 / physical;
+  for (const auto [t, physical] : std::views::enumerate(pion(quark)))
+    ratio[t] *= physical == 0 ? 0 : 1 / physical;
   return ratio;
 }
 

@@ -71,7 +71,7 @@ SpinMatrix bar(const SpinMatrix& a) { return gamma_t * adjoint(a) * gamma_t; }
 
 std::vector<SpinMatrix> all_gammas() {
   std::vector<SpinMatrix> gammas(16);
-  for (int number = 0; SpinMatrix & gamma : gammas) gamma = numbered_gamma(number++);
+  for (int number = 0; SpinMatrix& gamma : gammas) gamma = numbered_gamma(number++);
   return gammas;
 }
 

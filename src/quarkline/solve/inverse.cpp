@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "quarkline/solve/batches.hpp"
 #include "quarkline/solve/eigen/spectrum.hpp"
 #include "quarkline/solve/multigrid/on_demand.hpp"
@@ -49,13 +51,12 @@ class Inverse : public LinearOperator::Map {
 
  private:
   static void require_converged(const SolveReport& report) {
-    for (int c = 0; const ColumnReport& column : report.columns) {
+    for (const auto [c, column] : std::views::enumerate(report.columns)) {
       if (column.status != Status::converged) {
         throw Error(fmt::format(
             "an inverse did not converge: column {} has the status '{}' at a residual of {:.3e}", c,
             name(column.status), column.true_residual));
       }
-      ++c;
     }
   }
 

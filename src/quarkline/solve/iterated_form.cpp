@@ -1,6 +1,7 @@
 #include "quarkline/solve/iterated_form.hpp"
 
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "quarkline/solve/checks.hpp"
@@ -36,10 +37,8 @@ EvenOddForm even_odd_form(const Dirac& dirac, const SolveOptions& options) {
 void balance(const Dirac& dirac, Field& source, std::span<double> targets) {
   const std::vector<double> before = norms(source);
   dirac.divide_by_diagonal(source);
-  for (int c = 0; const double after : norms(source)) {
+  for (const auto [c, after] : std::views::enumerate(norms(source)))
     if (after > 0) targets[c] *= after / before[c];
-    ++c;
-  }
 }
 
 }  // namespace

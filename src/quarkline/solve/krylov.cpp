@@ -127,7 +127,7 @@ std::vector<ResidualNorms> Krylov::compare(Field& ax, const Field& b) {
       [&](int c) { return Update::Weights{.scale = of_columns_[c].scale}; }, &of_update_);
   const std::vector<double> all_sums = of_update_.read();
   std::vector<ResidualNorms> norms;
-  for (auto sums = all_sums.begin(); Column & column : of_columns_) {
+  for (auto sums = all_sums.begin(); Column& column : of_columns_) {
     norms.push_back({.actual = std::sqrt(sums[0]),
                      .iterated = std::sqrt(sums[1]) / column.scale,
                      .difference = std::sqrt(sums[2]) / column.scale});

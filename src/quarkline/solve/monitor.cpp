@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 namespace quarkline {
 namespace {
@@ -30,9 +31,9 @@ constexpr double regular_residual = 1e-6;
 Monitor::Monitor(const SolveOptions& options, Precision precision,
                  std::span<const double> source_norms, std::span<const double> targets)
     : options_(options), precision_(precision) {
-  for (int c = 0; const double norm : source_norms) {
+  for (const auto [norm, target] : std::views::zip(source_norms, targets)) {
     columns_.push_back(
-        {.target = targets[c++], .first = norm, .current = norm, .best = norm, .iterated = norm});
+        {.target = target, .first = norm, .current = norm, .best = norm, .iterated = norm});
   }
 }
 
@@ -92,8 +93,8 @@ Monitor::Run Monitor::next_run(int shortest) const {
 }
 
 void Monitor::look_at(std::span<const double> iterated_norms) {
-  for (int c = 0; Column & column : columns_) {
-    column.iterated = iterated_norms[c++];
+  for (const auto [column, norm] : std::views::zip(columns_, iterated_norms)) {
+    column.iterated = norm;
     column.peak = std::max(column.peak, column.iterated);
     column.due = column.iterated <= threshold(column);
   }
@@ -110,8 +111,7 @@ bool Monitor::update_is_due() const {
 }
 
 void Monitor::note(std::span<const ResidualNorms> norms) {
-  for (int c = 0; Column & column : columns_) {
-    const ResidualNorms& found = norms[c++];
+  for (const auto [column, found] : std::views::zip(columns_, norms)) {
     column.current = found.actual;
     column.iterated = found.iterated;
     column.difference = found.difference;
@@ -125,8 +125,7 @@ void Monitor::judge(std::span<const ResidualNorms> norms) {
                     std::ranges::all_of(columns_, [&](const Column& column) {
                       return column.iterated <= threshold(column);
                     });
-  for (int c = 0; Column & column : columns_) {
-    const double before = earlier[c++];
+  for (const auto [column, before] : std::views::zip(columns_, earlier)) {
     column.stalled = is_multigrid() && stretch() >= multigrid_patience &&
                      !(column.current < update_after_fall * before);
     if (column.current < column.best / 2) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "quarkline/solve/checks.hpp"
 #include "quarkline/solve/eigen/spectrum.hpp"
@@ -43,12 +44,11 @@ std::vector<Solution> solve_masses(const Dirac& dirac, const Field& source,
     assign(part, solutions[i].field);
     solutions[i].field = m(y, Dagger::yes);
     const Residual r = residual_of(m, solutions[i].field, b);
-    for (int c = 0; const double residual : r.norms) {
-      ColumnReport& column = solutions[i].report.columns[c];
-      column.true_residual = residual == 0 ? 0 : residual / sizes[c];
+    for (const auto [column, residual, size] :
+         std::views::zip(solutions[i].report.columns, r.norms, sizes)) {
+      column.true_residual = residual == 0 ? 0 : residual / size;
       if (column.status == Status::converged && !(column.true_residual <= options.tolerance))
         column.status = Status::stagnated;
-      ++c;
     }
   }
   return solutions;

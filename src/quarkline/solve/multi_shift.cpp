@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
+#include <utility>
 
 #include "quarkline/solve/batches.hpp"
 #include "quarkline/solve/deflation.hpp"
@@ -20,7 +22,7 @@ namespace {
 
 /// Beyond this fall of the iterated residual, rounding keeps the solutions from improving.
 double reach_of(Precision precision) {
-  return std::array{1e-15, 5e-7, 1e-2}.at(static_cast<std::size_t>(precision));
+  return std::array{1e-15, 5e-7, 1e-2}.at(std::to_underlying(precision));
 }
 
 /// Approximates the solutions of some shifts, each in its own field. Returns their iterations.
@@ -106,7 +108,7 @@ std::vector<Solution> solve_shifted(const LinearOperator& op, const Field& sourc
   if (shifts.empty()) return {};
 
   std::vector<int> order(shifts.size());
-  std::iota(order.begin(), order.end(), 0);
+  std::ranges::iota(order, 0);
   for (const Shift& shift : shifts) check_shift(shift.value);
   std::ranges::stable_sort(order, {}, [&](int s) { return shifts[s].value; });
   std::vector<Shift> ascending;
@@ -124,7 +126,8 @@ std::vector<Solution> solve_shifted(const LinearOperator& op, const Field& sourc
   SolveOptions rest = options;
   rest.max_iterations -= std::ranges::max(shared);
   SolveReport report = finish(System(op, column_shifts), x, source, goals, rest);
-  for (int c = 0; ColumnReport & column : report.columns) column.iterations += shared[c++];
+  for (const auto [column, taken] : std::views::zip(report.columns, shared))
+    column.iterations += taken;
   report.seconds = stopwatch.seconds();
 
   std::vector<Solution> solutions;

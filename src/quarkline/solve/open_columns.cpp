@@ -13,7 +13,7 @@ OpenColumns::OpenColumns(Field& x, Field& b, std::span<const double> shifts)
       r_(Field::uninitialised(b.lattice(), b.shape())),
       places_(b.columns()),
       shifts_(shifts.begin(), shifts.end()) {
-  std::iota(places_.begin(), places_.end(), 0);
+  std::ranges::iota(places_, 0);
   shifts_.resize(b.columns());
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "quarkline/solve/solve.hpp"
 
@@ -7,12 +8,12 @@ namespace quarkline {
 
 std::string_view name(Solver solver) {
   return std::array{"auto", "cg", "bicgstab", "bicgstab-l", "gcr", "multigrid"}.at(
-      static_cast<std::size_t>(solver));
+      std::to_underlying(solver));
 }
 
 std::string_view name(Status status) {
   return std::array{"converged", "iteration-limit", "stagnated", "singular", "not-finite"}.at(
-      static_cast<std::size_t>(status));
+      std::to_underlying(status));
 }
 
 bool SolveReport::converged() const {

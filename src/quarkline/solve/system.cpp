@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "quarkline/solve/checks.hpp"
@@ -85,8 +86,8 @@ SolveReport System::attempt_from_guess(Field& x, const Field& b, std::span<const
   auto [r, of_guess] = residual(x, b);
   Weights kept;
   Weights dropped;
-  for (int c = 0; const double norm : of_guess) {
-    kept.emplace_back(norm < goals[c++].source ? 1 : 0);
+  for (const auto [norm, goal] : std::views::zip(of_guess, goals)) {
+    kept.emplace_back(norm < goal.source ? 1 : 0);
     dropped.push_back(1.0 - kept.back());
   }
   axpby(dropped, b, kept, r);
@@ -139,7 +140,7 @@ System::Outcome System::solve(Field& x, const Field& b, std::span<const Goal> go
         targets[c] = HUGE_VAL;
       }
     }
-    if (std::ranges::count(unfinished, 1.0) == 0) return {std::move(report), std::move(r)};
+    if (!std::ranges::contains(unfinished, 1.0)) return {std::move(report), std::move(r)};
     if (std::exchange(turns_to_multigrid, false)) {
       b.context().log("the solve is slow enough for multigrid to pay, so that takes over");
       next = multigrid_->with_cycle(next);

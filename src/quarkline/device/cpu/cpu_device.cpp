@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <utility>
 
 #include "quarkline/device/backend.hpp"
 #include "quarkline/device/cpu/cpu_queue.hpp"
@@ -15,11 +16,11 @@ namespace {
 
 bool compiled(InstructionSet instruction_set) {
   constexpr std::array<int, 3> built{1, QUARKLINE_HAS_AVX2, QUARKLINE_HAS_AVX512};
-  return built.at(static_cast<std::size_t>(instruction_set)) != 0;
+  return built.at(std::to_underlying(instruction_set)) != 0;
 }
 
 bool processor_runs(InstructionSet instruction_set) {
-#if defined(__x86_64__)
+#ifdef __x86_64__
   // Every processor with AVX2 has F16C too.
   const bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
   const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <mutex>
+#include <utility>
 
 #include "quarkline/device/backend.hpp"
 #include "quarkline/device/cpu/host_memory.hpp"
@@ -93,7 +94,7 @@ class CudaDevice final : public Device::Impl {
     activate();
     check_cuda(cudaDeviceSynchronize(), "wait for a GPU");
   }
-  Pool& pool(MemorySpace space) override { return pools_.at(static_cast<std::size_t>(space)); }
+  Pool& pool(MemorySpace space) override { return pools_.at(std::to_underlying(space)); }
   std::shared_ptr<Queue::Impl> make_queue(const Device& self, QueueKind kind,
                                           QueuePriority priority) override {
     return make_cuda_queue(self, kind, priority);

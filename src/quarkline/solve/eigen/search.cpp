@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "quarkline/lattice/block_blas.hpp"
 #include "quarkline/solve/checks.hpp"
@@ -65,7 +66,7 @@ EigenSearch::EigenSearch(OrderedOperator a, const EigenOptions& options)
     : a_(std::move(a)),
       options_(options),
       tolerance_(options.tolerance.value_or(
-          std::array{1e-10, 1e-4, 1e-1}.at(static_cast<std::size_t>(options.precision)))),
+          std::array{1e-10, 1e-4, 1e-1}.at(std::to_underlying(options.precision)))),
       dimension_(dimension_of(a_.op)),
       basis_(Field::uninitialised(a_.op.lattice(), basis_shape(a_.op, options))),
       vectors_(Field::uninitialised(a_.op.lattice(), basis_.shape().with_columns(options.count))) {

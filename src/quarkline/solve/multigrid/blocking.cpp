@@ -41,7 +41,7 @@ void Blocking::tabulate(const std::vector<Coordinates>& sites, int even_sites, b
   }
   block_of_site_ = device_table(grid_->context(), table);
 
-  for (int part = 0; Slots & slots : slots_) {
+  for (int part = 0; Slots& slots : slots_) {
     const bool face = part < dimensions;
     const bool even = static_cast<BlockPart>(part) == BlockPart::even;
     Coordinates box = block_;

@@ -1,6 +1,7 @@
 #include "quarkline/solve/multigrid/coarse_grid.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <utility>
 
 #include "quarkline/lattice/device_table.hpp"
@@ -26,7 +27,7 @@ void CoarseGrid::number_sites() {
     checkered_ = checkered_ && geometry.ranks()[mu] * extents_[mu] % 2 == 0;
   }
   sites_.resize(volume(extents_));
-  for (int next = 0; Coordinates & x : sites_) {
+  for (int next = 0; Coordinates& x : sites_) {
     for (int mu = 0, rest = next++; mu < dimensions; rest /= extents_[mu++])
       x[mu] = rest % extents_[mu];
   }
@@ -77,17 +78,17 @@ void CoarseGrid::fetch_ghosts(const MatrixView& field) {
     return MatrixView{reinterpret_cast<MatrixView::Entry*>(const_cast<std::byte*>(buffer)),
                       field.rows, field.columns, rows, entries};
   };
-  for (int channel = 0; const Face& face : faces_) {
+  for (const auto [channel, face] : std::views::enumerate(faces_)) {
     launch(context(), {0, face.ghosts.count},
-           ScaledSum{{message(exchange_->send_buffer(channel++))},
+           ScaledSum{{message(exchange_->send_buffer(channel))},
                      field.through(face.sent_sites.data<int>())});
   }
   exchange_->start();
   exchange_->finish();
-  for (int channel = 0; const Face& face : faces_) {
+  for (const auto [channel, face] : std::views::enumerate(faces_)) {
     launch(context(), {0, face.ghosts.count},
            ScaledSum{{field.starting_at(face.ghosts.first)},
-                     message(exchange_->receive_buffer(channel++))});
+                     message(exchange_->receive_buffer(channel))});
   }
 }
 
