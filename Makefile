@@ -22,7 +22,7 @@ ifdef WITH_PYTHON
 endif
 
 .DEFAULT_GOAL = program
-.PHONY: program demo test install configure clean
+.PHONY: program demo everything test install configure clean
 .NOTPARALLEL:
 
 program: configure
@@ -32,8 +32,10 @@ demo: program
 	$(BUILD)/bin/quarkline generate $(BUILD)/demo.nersc --force --dims 8,8,8,16 --beta 6.0 --sweeps 50
 	$(BUILD)/bin/quarkline propagator $(BUILD)/demo.nersc --action hisq --mass 0.05
 
-test: configure
+everything: configure
 	cmake --build $(BUILD) --parallel $(JOBS)
+
+test: everything
 	ctest --test-dir $(BUILD) --output-on-failure --parallel $(JOBS) --no-tests=error $(CTEST_ARGS)
 
 install: program

@@ -18,7 +18,7 @@ endif()
 if(QUARKLINE_SANITIZE)
   # These checks keep every temporary of a kernel in memory, and make it take minutes to compile.
   list(APPEND QUARKLINE_KERNEL_FLAGS -fno-sanitize-address-use-after-scope
-       -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr -O1)
+       -fno-sanitize=null,alignment,pointer-overflow,object-size,vptr)
 endif()
 set(QUARKLINE_FLAGS_baseline "")
 set(QUARKLINE_FLAGS_avx2 -mavx2 -mfma -mf16c)

@@ -1,7 +1,10 @@
 find_package(GTest REQUIRED)
 
-# Optimising GoogleTest would take far longer than running the tests.
+# Optimising GoogleTest would take far longer than running the tests, and UBSan is for the library.
 add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O0>)
+if(QUARKLINE_SANITIZE)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-fno-sanitize=undefined>)
+endif()
 
 # Open MPI must be told to run as root, and with more ranks than cores. Others ignore these.
 set(QUARKLINE_MPI_ENVIRONMENT
