@@ -19,7 +19,7 @@ class Case(NamedTuple):
 def cases_with_a_rival(page: str) -> list[Case]:
     cases = []
     for line in page.splitlines():
-        cells = [cell.strip(" `") for cell in line.split("|")[1:6]]
+        cells = [cell.strip(" `*") for cell in line.split("|")[1:6]]
         if not line.startswith("| `") or len(cells) < 5 or not cells[4][:1].isdigit():
             continue
         ours, target, rival = (float(cell.split()[0]) for cell in cells[2:])
