@@ -41,11 +41,11 @@ class VectorSite {
   /// Puts into lane order what was read at a neighbour, or computed from it alone.
   template <int Size>
   [[nodiscard]] QL_INLINE Tensor<Number, Size> aligned(const Tensor<Number, Size>& value) const {
-    using Order = decltype(Number{} < Number{});
-    const Order order = lane_numbers<Order>(std::make_integer_sequence<int, Width>{}) ^
-                        static_cast<Scalar<Order>>(index % Width);
-    // Narrow vectors have no cheap variable permutation, so they skip it where they can.
-    if (sizeof(Number) <= 16 && index % Width == 0) return value;
+    constexpr int words = sizeof(Number) / sizeof(float);
+    const Order order = lane_numbers(std::make_integer_sequence<int, words>{}) ^
+                        static_cast<int>(index % Width * (words / Width));
+    // Only AVX-512 has a cheap variable permutation, so the others skip it where they can.
+    if (sizeof(Number) <= 32 && index % Width == 0) return value;
     return Tensor<Number, Size>::from([&](int i) {
       return Complex<Number>{permuted(value[i].re, order), permuted(value[i].im, order)};
     });
@@ -114,6 +114,9 @@ class VectorSite {
   }
 
  private:
+  /// Lanes move as 32-bit words, for AVX2 has no variable permutation of doubles.
+  using Order = Lanes<std::int32_t, sizeof(Number) / sizeof(float)>;
+
   /// A cache line of doubles or singles.
   template <class T>
   static constexpr std::size_t block = sizeof(T) == 8 ? 8 : 16;
@@ -161,17 +164,17 @@ class VectorSite {
     for (std::size_t i = 0; i < Count; ++i) to[i * (block<T> / Width)] = values[i];
   }
 
-  template <class Order, int... L>
+  template <int... L>
   QL_INLINE static Order lane_numbers(std::integer_sequence<int, L...> /*lanes*/) {
     return Order{L...};
   }
 
-  template <class Order>
   QL_INLINE static Number permuted(const Number& x, const Order& order) {
+    using Words = Lanes<float, sizeof(Number) / sizeof(float)>;
 #ifdef __clang__
-    return __builtin_shufflevector(x, order);
+    return Number(__builtin_shufflevector(Words(x), order));
 #else
-    return __builtin_shuffle(x, order);
+    return Number(__builtin_shuffle(Words(x), order));
 #endif
   }
 };
