@@ -1,8 +1,10 @@
 #include "quarkline/gauge/observables.hpp"
 
 #include <numbers>
+#include <numeric>
 
 #include "gauge/host_links.hpp"
+#include "quarkline/gauge/heatbath.hpp"
 
 namespace quarkline {
 namespace {
@@ -50,11 +52,28 @@ TEST(WilsonLoops, MatchTheReferenceOnEachTimeSlice) {
   const Values ours = wilson_loop_by_time_slice(links, path);
   ASSERT_EQ(ours.size(), expected.size());
   for (std::size_t t = 0; t < ours.size(); ++t) EXPECT_LT(std::abs(ours[t] - expected[t]), 1e-15);
+}
 
-  const Path line = parse_path("tttt");
-  const Values polyakov =
-      slice_means(u.torus(), [&](int x) { return trace(host_product(u, x, line)) / 3.0; });
-  EXPECT_LT(std::abs(polyakov_loop(links) - polyakov[0]), 1e-15);
+TEST(PolyakovLoop, IsTheMeanOfTheLinesFromAllSites) {
+  const reference::Links u = rough_host_links(10);
+  for (const Lattice& lattice : {whole_lattice(), split_lattice()}) {
+    const GaugeField links = links_on(lattice, u);
+    for (int mu = 0; mu < dimensions; ++mu) {
+      const Path line(lattice.extents()[mu], {mu, 1});
+      const Values means =
+          slice_means(u.torus(), [&](int x) { return trace(host_product(u, x, line)) / 3.0; });
+      const auto expected = std::reduce(means.begin(), means.end()) / (1.0 * means.size());
+      EXPECT_LT(std::abs(polyakov_loop(links, mu) - expected), 1e-15) << mu;
+    }
+  }
+}
+
+TEST(PolyakovLoop, WindsAroundALongLattice) {
+  GaugeField links(Lattice(test_context(), {4, 4, 4, 144}));
+  heatbath(links, {.beta = 1, .seed = 3});
+  const std::complex<double> expected = wilson_loop(links, Path(144, {time_direction, 1}));
+  EXPECT_GT(std::abs(expected), 1e-4);
+  EXPECT_LT(std::abs(polyakov_loop(links) - expected), 1e-14);
 }
 
 TEST(WilsonLoops, MustBeWellFormed) {

@@ -106,14 +106,19 @@ struct SiteTraces : InDouble {
 /// The product along a path, times `tail` at the path's end if there is one.
 struct PrependPath : InBricks<> {
   static constexpr int max_steps = 64;
+  static constexpr int no_axis = -1;
   AnyLinks links;
   FieldView tail;
   FieldView product;
+  int axis;   ///< If there is one, the path starts only where the coordinate on it
+  int slice;  ///< is this, up to whole windings. Other sites get zero, or are not written.
   int count;
   std::array<Step, max_steps> steps;
 
   template <class Site>
   QL_INLINE void operator()(F64, const Site& site) const {
+    const auto starts = slices_away(site) == 0;
+    if (!any(starts)) return;
     Site at = site;
     QL_ROLLED
     for (int n = 0; n < count; ++n) at = at.step(steps[n].mu, steps[n].sign);
@@ -121,7 +126,14 @@ struct PrependPath : InBricks<> {
     auto rest = tail.data != nullptr ? link(tail, at, 0) : identity<NumberOf<Site>>();
     QL_ROLLED
     for (int n = count - 1; n >= 0; --n) rest = adjoint(take_step(links, at, -steps[n])) * rest;
-    store<Links>(product, site, 0, rest);
+    store<Links>(product, site, 0, where(starts, rest, decltype(rest){}));
+  }
+
+ private:
+  template <class Site>
+  QL_INLINE auto slices_away(const Site& site) const {
+    if (axis == no_axis) return typename Site::Integer{};
+    return (global_coordinate(site, axis) - slice) % site.map->global_extents[axis];
   }
 };
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <optional>
+#include <span>
 
 #include "quarkline/gauge/loop_kernels.hpp"
 #include "quarkline/gauge/path_follower.hpp"
@@ -27,6 +27,12 @@ std::vector<Path> pieces_of(const Path& path, const Directions& partitioned) {
     offset[step.mu] += step.sign;
   }
   return pieces;
+}
+
+int distance_along(int axis, std::span<const Step> steps) {
+  int distance = 0;
+  for (const auto [mu, sign] : steps) distance += mu == axis ? sign : 0;
+  return distance;
 }
 
 }  // namespace
@@ -55,16 +61,21 @@ void require_steps(const Path& path) {
   }
 }
 
-Field follow_path(Border& border, const Field& links, const Path& path) {
+Field follow_path(Border& border, const Field& links, const Path& path, std::optional<int> axis) {
   require_steps(path);
   std::vector<Path> pieces = pieces_of(path, border.partitioned());
+  const FieldShape shape = links.shape().with_columns(1);
   std::optional<Field> tail;
-  for (; !pieces.empty(); pieces.pop_back()) {
+  for (std::span before(path); !pieces.empty(); pieces.pop_back()) {
     if (tail) border.refresh(*tail);
-    Field product = Field::uninitialised(border.grown(), links.shape().with_columns(1));
+    before = before.first(before.size() - pieces.back().size());
+    Field product = axis && before.empty() ? Field(border.grown(), shape)
+                                           : Field::uninitialised(border.grown(), shape);
     PrependPath kernel{.links = {links.view()},
                        .tail = tail ? tail->view() : FieldView{},
                        .product = product.view(),
+                       .axis = axis.value_or(PrependPath::no_axis),
+                       .slice = axis ? distance_along(*axis, before) : 0,
                        .count = static_cast<int>(pieces.back().size())};
     std::ranges::copy(pieces.back(), kernel.steps.begin());
     launch(product, kernel);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "quarkline/gauge/path.hpp"
 #include "quarkline/lattice/border.hpp"
 
@@ -9,7 +11,9 @@ namespace quarkline {
 void require_steps(const Path& path);
 
 /// The product of the links along a path of any length; both fields are on the grown lattice. A
-/// path that would leave the border is taken in pieces, with an exchange between them.
-Field follow_path(Border& border, const Field& links, const Path& path);
+/// path that would leave the border is taken in pieces, with an exchange between them. With
+/// an `axis`, it starts only from the sites whose coordinate on that is 0, and is zero elsewhere.
+Field follow_path(Border& border, const Field& links, const Path& path,
+                  std::optional<int> axis = std::nullopt);
 
 }  // namespace quarkline

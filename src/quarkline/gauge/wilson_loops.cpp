@@ -28,9 +28,9 @@ class LoopMeter {
         border_(links.lattice()),
         links_(border_.extend(links)) {}
 
-  std::vector<std::complex<double>> by_time_slice(const Path& path) {
+  std::vector<std::complex<double>> by_time_slice(const Path& path, std::optional<int> axis = {}) {
     require_closed(path, extents_);
-    const Field loops = border_.crop(follow_path(border_, links_, path));
+    const Field loops = border_.crop(follow_path(border_, links_, path, axis));
     const SliceSums traces(loops, 2);
     launch(loops, SiteTraces{{}, loops.view(), traces.view()});
     const std::vector<double> sums = traces.read();
@@ -41,9 +41,11 @@ class LoopMeter {
     return means;
   }
 
-  std::complex<double> mean(const Path& path) {
-    const auto slices = by_time_slice(path);
-    return std::reduce(slices.begin(), slices.end()) / static_cast<double>(slices.size());
+  /// With an axis, over the sites whose coordinate on it is 0.
+  std::complex<double> mean(const Path& path, std::optional<int> axis = {}) {
+    const auto slices = by_time_slice(path, axis);
+    const double share = axis ? 1.0 / extents_[*axis] : 1;
+    return std::reduce(slices.begin(), slices.end()) / (share * extents_[time_direction]);
   }
 
  private:
@@ -79,7 +81,8 @@ std::vector<std::complex<double>> wilson_loop_by_time_slice(const GaugeField& li
 
 std::complex<double> polyakov_loop(const GaugeField& links, int mu) {
   require_steps({{mu, 1}});
-  return wilson_loop(links, Path(links.lattice().extents()[mu], {mu, 1}));
+  // A line has the same trace wherever it starts.
+  return LoopMeter(links).mean(Path(links.lattice().extents()[mu], {mu, 1}), mu);
 }
 
 Plaquette rectangle(const GaugeField& links) {
