@@ -85,11 +85,11 @@ struct CloverView {
     });
   }
 
-  template <class Storage, int Part, int Parts>
-  QL_INLINE void prefetch_next(const auto& site) const {
+  template <class Storage, int Parts>
+  QL_INLINE void prefetch_next(const auto& site, int part) const {
     if (words.data == nullptr) return;
-    site.template prefetch_next<std::uint32_t, site_words<Storage>, Part, Parts>(
-        records(words, site, 0), words.streaming);
+    site.template prefetch_next<std::uint32_t, site_words<Storage>, Parts>(records(words, site, 0),
+                                                                           part, words.streaming);
   }
 
  private:
@@ -100,9 +100,9 @@ struct CloverView {
     using N = NumberOf<Site>;
     constexpr int count = Packing<Storage>::words;
     static_for<2>([&](auto chirality) {
-      const HermitianBlock<N> block{Packing<Storage>::template decode<N>(
-          site.template read_words<site_words<Storage>, chirality.value * count, count>(
-              records(words, site, 0), words.streaming))};
+      const HermitianBlock<N> block{
+          Packing<Storage>::template decode<N>(site.template read_words<site_words<Storage>, count>(
+              records(words, site, 0), chirality * count, words.streaming))};
       QL_UNROLL
       for (auto& psi : spinors) {
         const auto half =

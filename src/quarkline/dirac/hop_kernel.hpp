@@ -110,10 +110,9 @@ struct Hop {
     using Tile = std::array<Tensor<N, Family::size>, V::tile>;
 
     Tile sums{};
-    family.template add_hops<V>(sums, site,
-                                [&]<int Mu, int Distance>(Static<Mu>, Static<Distance>, int c) {
-                                  return neighbour<V, Mu, Distance>(site, column(site, c));
-                                });
+    family.template add_hops<V>(sums, site, [&](auto mu, auto distance, int c) {
+      return neighbour<V>(site, mu, distance, column(site, c));
+    });
     multiply_by_clover<V>(site, sums, true);
     apply_scale<N>(sums);
     mix_layers<V>(site, sums, true);
@@ -151,37 +150,36 @@ struct Hop {
     return c == 0 || site.column + c < columns ? site.column + c : columns - 1;
   }
 
-  template <class V, int Mu, int Distance, class Site>
-  QL_INLINE auto neighbour(const Site& site, int c) const {
-    if constexpr (!gpu_target) prefetch<V, Mu, Distance>(site, c);
+  template <class V, class Site>
+  QL_INLINE auto neighbour(const Site& site, auto mu, auto distance, int c) const {
+    if constexpr (!gpu_target) prefetch<V>(site, mu, distance, c);
     const auto on_this_rank = [&] {
-      Site next = site.step(Mu, Distance);  // As a constant, g++ may keep it in memory.
-      return next.aligned(
-          family.template face<Mu, Distance>(load<typename V::Fermion>(in, next, c)));
+      Site next = site.step(mu, distance);  // As a constant, g++ may keep it in memory.
+      return next.aligned(family.face(mu, distance, load<typename V::Fermion>(in, next, c)));
     };
     if constexpr (V::on_boundary) {
-      const auto crosses = halo.crosses(site, Mu, Distance);
+      const auto crosses = halo.crosses(site, mu, distance);
       // A branch would stop a GPU from issuing the loads of later directions early.
-      if (is_scalar<NumberOf<Site>> || (halo.partitioned(Mu) && any(crosses))) {
-        return where(crosses, halo.receive<typename V::Face>(site, Mu, Distance, c),
+      if (is_scalar<NumberOf<Site>> || (halo.partitioned(mu) && any(crosses))) {
+        return where(crosses, halo.receive<typename V::Face>(site, mu, distance, c),
                      on_this_rank());
       }
     }
     return on_this_rank();
   }
 
-  template <class V, int Mu, int Distance>
-  QL_INLINE void prefetch(const auto& site, int c) const {
+  template <class V>
+  QL_INLINE void prefetch(const auto& site, int mu, int distance, int c) const {
     using F = V::Fermion;
-    constexpr int part = prefetch_part<Mu, Distance>;
-    prefetch_neighbours<F, Mu, Distance>(in, site, c);
-    if (Distance * Distance > 1 || V::tile * Family::size == 3) return;
-    if (!out.streaming) prefetch_share<F, part>(out, site, c);
-    if (x.data != nullptr) prefetch_share<F, part>(x, site, c);
-    if (with.data != nullptr) prefetch_share<F, part>(with, site, c);
+    const int part = prefetch_part(mu, distance);
+    prefetch_neighbours<F>(in, site, mu, distance, c);
+    if (distance * distance > 1 || V::tile * Family::size == 3) return;
+    if (!out.streaming) prefetch_share<F>(out, site, c, part);
+    if (x.data != nullptr) prefetch_share<F>(x, site, c, part);
+    if (with.data != nullptr) prefetch_share<F>(with, site, c, part);
     if constexpr (Family::has_clover) {
-      family.clover_on_hop.template prefetch_next<typename V::Storage, part, prefetch_parts>(site);
-      family.clover_on_x.template prefetch_next<typename V::Storage, part, prefetch_parts>(site);
+      family.clover_on_hop.template prefetch_next<typename V::Storage, prefetch_parts>(site, part);
+      family.clover_on_x.template prefetch_next<typename V::Storage, prefetch_parts>(site, part);
     }
   }
 
@@ -245,10 +243,9 @@ struct PackFaces {
   template <class S, class Site>
   QL_INLINE void operator()(S, const Site& site) const {
     const auto psi = load<Format<S, Family::size>>(in, site, site.column);
-    for_each_direction([&]<int Mu, int Direction>(Static<Mu>, Static<Direction>) {
-      if (!any(halo.is_reached(site, Mu, Direction))) return;
-      halo.send<Format<S, Family::face_size>>(site, Mu, Direction,
-                                              family.template face<Mu, Direction>(psi));
+    for_each_direction([&](auto mu, auto direction) {
+      if (!any(halo.is_reached(site, mu, direction))) return;
+      halo.send<Format<S, Family::face_size>>(site, mu, direction, family.face(mu, direction, psi));
     });
   }
 };

@@ -49,16 +49,16 @@ struct LinkView {
   FieldView words;
   std::array<BoundaryTwist, dimensions> twists;
 
-  template <class Codec, int Mu, int Direction, class Site>
-  QL_INLINE Matrix<NumberOf<Site>> along(const Site& site) const {
+  template <class Codec, int Direction, class Site>
+  QL_INLINE Matrix<NumberOf<Site>> along(const Site& site, int mu) const {
     constexpr int count = Codec::Packing::words;
-    constexpr int slot = step_slot(Mu, Direction);
+    const int slot = step_slot(mu, Direction);
     const std::byte* all = records(words, site, 0);
-    site.template prefetch_next<std::uint32_t, per_site * count, slot, per_site>(all,
-                                                                                 words.streaming);
+    site.template prefetch_next<std::uint32_t, per_site * count, per_site>(all, slot,
+                                                                           words.streaming);
     const auto packed =
-        site.template read_words<per_site * count, slot * count, count>(all, words.streaming);
-    const auto u = Codec::template decode<NumberOf<Site>>(packed, twists[Mu]);
+        site.template read_words<per_site * count, count>(all, slot * count, words.streaming);
+    const auto u = Codec::template decode<NumberOf<Site>>(packed, twists[mu]);
     return Direction > 0 ? u : adjoint(u);
   }
 };

@@ -12,27 +12,32 @@ struct StaggeredHop {
   static constexpr bool has_clover = false;
   static constexpr int tiles_per_block = 4;
 
+  /// A CPU gains nothing from larger tiles, and a GPU has no registers for a tile of doubles.
+  template <class S, class OnGpu>
+  using TilesFor =
+      std::conditional_t<gpu_target, std::conditional_t<std::is_same_v<S, F64>, Tiles<1>, OnGpu>,
+                         Tiles<1, 3, 4>>;
+
   /// The code of a tile of 8 would outgrow a GPU's cache of instructions.
   template <class Storage>
   static auto tiles() {
     using OnGpu =
         std::conditional_t<std::is_same_v<Storage, F32>, Tiles<1, 4, 3>, Tiles<1, 3, 4, 6>>;
-    using Wide = std::conditional_t<gpu_target, OnGpu, Tiles<1, 3, 4>>;
-    return std::conditional_t<std::is_same_v<Storage, F64>, Tiles<1>, Wide>{};
+    return TilesFor<Storage, OnGpu>{};
   }
 
   /// With three hops, most sites of a small box are on its boundary.
   template <class Storage>
   static auto boundary_tiles() {
-    return std::conditional_t<std::is_same_v<Storage, F64>, Tiles<1>, Tiles<1, 4>>{};
+    return TilesFor<Storage, Tiles<1, 4>>{};
   }
 
   LinkView fat;
   LinkView naik;            ///< Null for the naive action.
   Coefficient naik_to_fat;  ///< The ratio of their units.
 
-  template <int Mu, int Direction, class N>
-  QL_INLINE ColourVector<N> face(const ColourVector<N>& psi) const {
+  template <class N>
+  QL_INLINE ColourVector<N> face(int /*mu*/, int /*direction*/, const ColourVector<N>& psi) const {
     return psi;
   }
 
@@ -49,14 +54,24 @@ struct StaggeredHop {
   template <class Codec, int Distance, class Sums>
   QL_INLINE static void add_differences(Sums& sums, const LinkView& links, const auto& site,
                                         const auto& neighbour) {
-    for_each_direction([&]<int Mu, int Direction>(Static<Mu> mu, Static<Direction>) {
-      const auto u = links.along<Codec, Mu, Direction>(site);
+    const auto add = [&]<int Direction>(auto mu, Static<Direction>) {
+      const auto u = links.along<Codec, Direction>(site, mu);
       QL_UNROLL
       for (int c = 0; c < static_cast<int>(sums.size()); ++c) {
         const auto psi = neighbour(mu, Static<Direction * Distance>{}, c);
         sums[c] = add_product(sums[c], u, Direction > 0 ? psi : -psi);
       }
-    });
+    };
+    // Rolled, the code fits a CPU's cache of decoded instructions.
+    if constexpr (gpu_target) {
+      for_each_direction(add);
+    } else {
+      QL_ROLLED
+      for (int mu = 0; mu < dimensions; ++mu) {
+        add(mu, Static<1>{});
+        add(mu, Static<-1>{});
+      }
+    }
   }
 };
 

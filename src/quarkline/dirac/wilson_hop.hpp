@@ -42,14 +42,14 @@ struct WilsonHop {
 
   /// All that a hop needs of its neighbour.
   template <int Mu, int Direction, class N>
-  QL_INLINE HalfSpinor<N> face(const Spinor<N>& psi) const {
+  QL_INLINE HalfSpinor<N> face(Static<Mu>, Static<Direction>, const Spinor<N>& psi) const {
     return project<Mu>(psi, sign<Direction, N>());
   }
 
   template <class V, class Site, class Sums>
   QL_INLINE void add_hops(Sums& sums, const Site& site, const auto& neighbour) const {
     for_each_direction([&]<int Mu, int Direction>(Static<Mu> mu, Static<Direction> direction) {
-      const auto u = links.along<typename V::Wilson, Mu, Direction>(site);
+      const auto u = links.along<typename V::Wilson, Direction>(site, mu);
       QL_UNROLL
       for (int c = 0; c < V::tile; ++c) {
         add_unprojected<Mu>(sums[c], transport(u, neighbour(mu, direction, c)),

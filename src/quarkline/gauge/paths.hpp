@@ -55,7 +55,7 @@ struct Su3Links {
   template <class Site>
   QL_INLINE auto operator()(const Site& site, int column) const {
     // Not link(), which would have a CPU fetch the third row too.
-    static_for<2>([&](auto row) { prefetch_next<Links, row.value, 3>(field, site, column); });
+    static_for<2>([&](auto row) { prefetch_next<Links, 3>(field, site, column, row); });
     return completed(site.aligned(load<Links>(field, site, column)));
   }
 };

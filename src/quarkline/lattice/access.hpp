@@ -74,10 +74,10 @@ QL_INLINE void store(const FieldView& field, const Site& site, int column,
 }
 
 /// Has a CPU ask for one of so many parts of what load() will read at the next sites.
-template <class F, int Part = 0, int Parts = 1, class Site>
-QL_INLINE void prefetch_next(const FieldView& field, Site site, int column) {
-  site.template prefetch_next<typename F::Stored, 2 * F::size, Part, Parts>(
-      records(field, site, column));
+template <class F, int Parts = 1, class Site>
+QL_INLINE void prefetch_next(const FieldView& field, Site site, int column, int part = 0) {
+  site.template prefetch_next<typename F::Stored, 2 * F::size, Parts>(records(field, site, column),
+                                                                      part);
 }
 
 /// U_mu at any site.

@@ -24,6 +24,10 @@ QL_INLINE V load_first(const std::byte* from) {
     const auto mask = Lanes<int, 8>{0, 4, 8, 12, 16, 20, 24, 28} < int{bytes};
     return V(_mm256_maskload_epi32(reinterpret_cast<const int*>(from), __m256i(mask)));
   }
+  if constexpr (sizeof(V) == 16) {
+    const auto mask = Lanes<int, 4>{0, 4, 8, 12} < int{bytes};
+    return V(_mm_maskload_epi32(reinterpret_cast<const int*>(from), __m128i(mask)));
+  }
 #endif
   V lanes{};
   std::memcpy(&lanes, from, bytes);

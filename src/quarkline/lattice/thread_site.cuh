@@ -76,11 +76,12 @@ class ThreadSite {
     write_chunks(chunks<double, Total>(records), block, values, streaming);
   }
 
-  template <class T, int Total, int Part, int Parts>
-  QL_INLINE void prefetch_next(const std::byte* /*records*/, bool /*streaming*/ = false) const {}
+  template <class T, int Total, int Parts>
+  QL_INLINE void prefetch_next(const std::byte* /*records*/, unsigned /*part*/,
+                               bool /*streaming*/ = false) const {}
 
-  template <int Total, int First, int Count>
-  QL_INLINE std::array<std::uint32_t, Count> read_words(const std::byte* records,
+  template <int Total, int Count>
+  QL_INLINE std::array<std::uint32_t, Count> read_words(const std::byte* records, int first,
                                                         bool streaming) const {
     static_assert(Total % 4 == 0);
     std::uint64_t evict_first;
@@ -94,9 +95,9 @@ class ThreadSite {
       std::array<std::uint32_t, 4> chunk;
       asm("ld.global.nc.L2::cache_hint.v4.u32 {%0, %1, %2, %3}, [%4], %5;"
           : "=r"(chunk[0]), "=r"(chunk[1]), "=r"(chunk[2]), "=r"(chunk[3])
-          : "l"(chunks<std::uint32_t, Total>(records) + (First + i) / 4 * block),
+          : "l"(chunks<std::uint32_t, Total>(records) + (first + i) / 4 * block),
             "l"(streaming ? evict_first : evict_normally));
-      words[i] = chunk[(First + i) % 4];
+      words[i] = chunk[(first + i) % 4];
     }
     return words;
   }

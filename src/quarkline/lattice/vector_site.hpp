@@ -72,26 +72,30 @@ class VectorSite {
   /// Asks for one of so many parts of the records of the next block of sites. A hop is too long for
   /// the processor to see that far ahead by itself, and it stalls if asked for much at once. If a
   /// block takes several vectors, each asks for its share.
-  template <class T, int Total, int Part, int Parts>
-  QL_INLINE void prefetch_next(const std::byte* records, bool streaming = false) const {
+  template <class T, int Total, int Parts>
+  QL_INLINE void prefetch_next(const std::byte* records, unsigned part,
+                               bool streaming = false) const {
     constexpr std::size_t line = 64;
     constexpr std::size_t lines = (Total * Width * sizeof(T) + line - 1) / line;
     asm volatile("" ::);  // Else g++ may find that this function has no effect, and drop it.
     const std::size_t ahead = (index & ~(Width - 1U)) + block<T>;
     const std::byte* next = opaque(records + ahead * Total * sizeof(T));
+    const std::size_t first = lines * part / Parts;
     const auto ask = [&](auto locality) {
       QL_UNROLL
-      for (std::size_t i = lines * Part / Parts; i < lines * (Part + 1) / Parts; ++i)
-        __builtin_prefetch(next + i * line, 0, locality.value);
+      for (std::size_t i = 0; i < (lines + Parts - 1) / Parts; ++i) {
+        if (i < lines / Parts || first + i < lines * (part + 1) / Parts)
+          __builtin_prefetch(next + (first + i) * line, 0, locality.value);
+      }
     };
     streaming ? ask(Static<0>{}) : ask(Static<3>{});
   }
 
   /// Count words of a record of Total, which the running kernel does not write.
-  template <int Total, int First, int Count>
-  QL_INLINE Record<std::uint32_t, Count> read_words(const std::byte* records,
+  template <int Total, int Count>
+  QL_INLINE Record<std::uint32_t, Count> read_words(const std::byte* records, int first,
                                                     bool /*streaming*/) const {
-    return read_part<std::uint32_t, Total, Count>(records, First);
+    return read_part<std::uint32_t, Total, Count>(records, first);
   }
 
   template <int Total, std::size_t Count>

@@ -61,8 +61,8 @@ struct ContractBaryon {
       // The diquark with both its spins open at the sink, of which s is that of the first quark.
       Spinor<N> open{};
       terms.for_each(site.column, [&](const Term& term) {
-        prefetch_next<Spinors, s.value, 4>(twice, site, term.index[0]);
-        prefetch_next<Spinors, s.value, 4>(once, site, term.index[1]);
+        prefetch_next<Spinors, 4>(twice, site, term.index[0], s);
+        prefetch_next<Spinors, 4>(once, site, term.index[1], s);
         const auto u = spread<N>(term.weight) * load<Spinors>(twice, site, term.index[0]).row(s);
         const auto d = load<Spinors>(once, site, term.index[1]);
         QL_UNROLL
