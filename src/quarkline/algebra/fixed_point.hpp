@@ -39,7 +39,7 @@ struct FixedPoint {
   QL_INLINE static Words<N> encode(const Tensor<N, Size>& values,
                                    const Like<std::uint32_t, N>& flag = Like<std::uint32_t, N>{}) {
     Words<N> packed{flag};
-    QL_ROLLED
+    QL_UNROLL
     for (int i = 0; i < 2 * Size; ++i) {
       N target = fixed_point_one * (i % 2 == 0 ? values[i / 2].re : values[i / 2].im);
       if constexpr (Bits > 32) {
