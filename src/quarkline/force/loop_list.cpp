@@ -26,8 +26,7 @@ Path closed_path(const Loop& loop) {
     throw InputError(
         fmt::format("a loop has from 1 to {} steps, not {}", most_loop_steps, path.size()));
   }
-  Coordinates end{};
-  for (const auto [mu, sign] : path) end[mu] += sign;
+  const Coordinates end = end_of(path);
   if (end != Coordinates{}) {
     throw InputError(fmt::format("the loop '{}' must close, but ends at ({}, {}, {}, {})",
                                  loop.path, end[0], end[1], end[2], end[3]));

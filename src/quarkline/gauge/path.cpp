@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
 
 #include "quarkline/gauge/loop_kernels.hpp"
 #include "quarkline/gauge/path_follower.hpp"
@@ -27,12 +26,6 @@ std::vector<Path> pieces_of(const Path& path, const Directions& partitioned) {
     offset[step.mu] += step.sign;
   }
   return pieces;
-}
-
-int distance_along(int axis, std::span<const Step> steps) {
-  int distance = 0;
-  for (const auto [mu, sign] : steps) distance += mu == axis ? sign : 0;
-  return distance;
 }
 
 }  // namespace
@@ -61,6 +54,12 @@ void require_steps(const Path& path) {
   }
 }
 
+Coordinates end_of(std::span<const Step> steps) {
+  Coordinates end{};
+  for (const auto [mu, sign] : steps) end[mu] += sign;
+  return end;
+}
+
 Field follow_path(Border& border, const Field& links, const Path& path, std::optional<int> axis) {
   require_steps(path);
   std::vector<Path> pieces = pieces_of(path, border.partitioned());
@@ -75,7 +74,7 @@ Field follow_path(Border& border, const Field& links, const Path& path, std::opt
                        .tail = tail ? tail->view() : FieldView{},
                        .product = product.view(),
                        .axis = axis.value_or(PrependPath::no_axis),
-                       .slice = axis ? distance_along(*axis, before) : 0,
+                       .slice = axis ? end_of(before)[*axis] : 0,
                        .count = static_cast<int>(pieces.back().size())};
     std::ranges::copy(pieces.back(), kernel.steps.begin());
     launch(product, kernel);

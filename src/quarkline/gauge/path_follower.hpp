@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "quarkline/gauge/path.hpp"
 #include "quarkline/lattice/border.hpp"
@@ -9,6 +10,9 @@ namespace quarkline {
 
 /// Throws InputError for a step that is not one site along an axis.
 void require_steps(const Path& path);
+
+/// Where the steps lead from the origin, without wrapping around.
+Coordinates end_of(std::span<const Step> steps);
 
 /// The product of the links along a path of any length; both fields are on the grown lattice. A
 /// path that would leave the border is taken in pieces, with an exchange between them. With
