@@ -41,9 +41,8 @@ class VectorSite {
   /// Puts into lane order what was read at a neighbour, or computed from it alone.
   template <int Size>
   [[nodiscard]] QL_INLINE Tensor<Number, Size> aligned(const Tensor<Number, Size>& value) const {
-    constexpr int words = sizeof(Number) / sizeof(float);
-    const Order order = lane_numbers(std::make_integer_sequence<int, words>{}) ^
-                        static_cast<int>(index % Width * (words / Width));
+    const Order order = lane_numbers(std::make_integer_sequence<int, vector_words>{}) ^
+                        static_cast<int>(index % Width * (vector_words / Width));
     // Only AVX-512 has a cheap variable permutation, so the others skip it where they can.
     if (sizeof(Number) <= 32 && index % Width == 0) return value;
     return Tensor<Number, Size>::from([&](int i) {
@@ -119,7 +118,8 @@ class VectorSite {
 
  private:
   /// Lanes move as 32-bit words, for AVX2 has no variable permutation of doubles.
-  using Order = Lanes<std::int32_t, sizeof(Number) / sizeof(float)>;
+  static constexpr int vector_words = sizeof(Number) / sizeof(float);
+  using Order = Lanes<std::int32_t, vector_words>;
 
   /// A cache line of doubles or singles.
   template <class T>
@@ -174,7 +174,7 @@ class VectorSite {
   }
 
   QL_INLINE static Number permuted(const Number& x, const Order& order) {
-    using Words = Lanes<float, sizeof(Number) / sizeof(float)>;
+    using Words = Lanes<float, vector_words>;
 #ifdef __clang__
     return Number(__builtin_shufflevector(Words(x), order));
 #else
