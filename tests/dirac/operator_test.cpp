@@ -1,4 +1,6 @@
+#include "quarkline/algebra/lanes.hpp"
 #include "quarkline/dirac/action_choice.hpp"
+#include "quarkline/lattice/device_table.hpp"
 #include "quarkline/lattice/noise.hpp"
 #include "support/fields.hpp"
 
@@ -80,6 +82,53 @@ TEST(Operator, GivesEachColumnOfAnyBatchItsOwnResult) {
       }
     }
   }
+}
+
+void expect_update_as_in_plain_passes(const LinearOperator& op, const FieldShape& shape,
+                                      double bound, double shift = 0) {
+  const Lattice& lattice = op.lattice();
+  const Field p = gaussian_noise(lattice, shape, 2);
+  const Field old = gaussian_noise(lattice, shape, 3).to(Precision::f64);
+  std::vector<Coefficient> steps(shape.columns);
+  for (int c = 0; c < shape.columns; ++c) steps[c] = 0.1 / (1 + c);
+  const Buffer table = device_table(lattice.context(), steps);
+  const DeviceSums of_p(lattice, shape.columns, Overlap::per_column);
+  const DeviceSums of_r(lattice, shape.columns, Overlap::per_column);
+  Field r = old.to(shape.precision);
+  const auto find_steps = [&] { return Overlap{&r, &of_r, table.data<Coefficient>()}; };
+  ASSERT_TRUE(op.try_update({&r, &p, &of_p, find_steps, shift}));
+
+  const std::vector<double> curvatures = of_p.read();
+  const std::vector<double> overlaps = of_r.read();
+  for (int c = 0; c < shape.columns; ++c) {
+    const Field direction = p.slice(c).to(Precision::f64);
+    const std::size_t first = std::size_t{Overlap::per_column} * c;
+    Field plain = op(direction);
+    axpby(shift, direction, 1, plain);
+    EXPECT_NEAR(curvatures[first + 2] / dot(direction, plain)[0].real(), 1, bound);
+    axpby(1, old.slice(c), -steps[c].wide, plain);
+    EXPECT_LT(relative_difference(r.slice(c).to(Precision::f64), plain), bound);
+    EXPECT_NEAR(overlaps[first] / norm2(plain)[0],
+                dot(old.slice(c), plain)[0].real() / norm2(plain)[0], bound);
+    EXPECT_NEAR(overlaps[first + 2] / norm2(plain)[0], 1, bound);
+  }
+}
+
+TEST(Operator, UpdatesAResidualAsItIsApplied) {
+  const GaugeField links = random_gauge(Lattice(test_context(), extents), 1);
+  const Dirac twisted = make(links, Action::twisted_clover);
+  for (const LinearOperator& op :
+       {make(links, Action::hisq).schur(), make(links, Action::staggered).schur(Sites::odd),
+        normal(adjoint(twisted.schur())), normal(twisted.balanced_schur())}) {
+    expect_update_as_in_plain_passes(op, op.shape(Precision::f64, 1), 1e-13);
+    expect_update_as_in_plain_passes(op, op.shape(Precision::f32, 17), 1e-5);
+    expect_update_as_in_plain_passes(op, op.shape(Precision::f16, 5), 2e-3);
+  }
+  const LinearOperator staggered = make(links, Action::hisq).schur();
+  expect_update_as_in_plain_passes(staggered, staggered.shape(), 1e-13, 0.3);
+  EXPECT_FALSE(normal(twisted.schur()).try_update({.shift = 0.3}));
+  EXPECT_FALSE(normal(twisted).try_update({}));
+  EXPECT_FALSE(normal(make(links, Action::mobius).schur()).try_update({}));
 }
 
 TEST(Operator, RefusesBadArgumentsByName) {

@@ -26,6 +26,7 @@ WITHOUT_COUNTERPART = {
         Queue.copy Queue.fill Queue.enqueue Queue.record Queue.capture Queue.launched Network.sum
         Network.compute_queue Communicator.reserve_tags Communicator.job_leaves_together impl
         Device.activate Geometry.with_border Lattice.layout replayable
+        ResidualUpdate LinearOperator.takes_steps LinearOperator.try_update
     """,
     "they serve the library's own checks": """
         require_shape require_alike check_shift completed su3_copy compare verify_tolerance

@@ -130,7 +130,7 @@ struct Coefficient {
   float narrow = 0;
 
   Coefficient() = default;
-  Coefficient(double value) : wide(value), narrow(static_cast<float>(value)) {}
+  QL_INLINE Coefficient(double value) : wide(value), narrow(static_cast<float>(value)) {}
 
   template <class N>
   [[nodiscard]] QL_INLINE N as() const {

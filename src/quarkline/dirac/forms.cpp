@@ -40,6 +40,8 @@ class Schur : public FromBlocks {
     blocks_->hop_plus_diagonal(out, -c_ * c_, between, in, dagger, overlap);
   }
 
+  [[nodiscard]] bool takes_steps() const override { return !action_.layered; }
+
  protected:
   Workspace between_;
 };
@@ -50,14 +52,24 @@ class StaggeredSchur final : public LinearOperator::Map {
   explicit StaggeredSchur(std::shared_ptr<Stencil> stencil) : stencil_(std::move(stencil)) {}
 
   void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) override {
-    const double a = stencil_->action().diagonal;
     Field between = between_.opposite_to(in);
     stencil_->apply(between, in, dagger, {});
-    stencil_->apply(out, between, dagger, {.hop = -1, .x = &in, .on_x = {a * a}}, overlap);
+    stencil_->apply(out, between, dagger, {.hop = -1, .x = &in, .on_x = {shift_}}, overlap);
+  }
+
+  bool try_update(const ResidualUpdate& update) override {
+    const Field& p = *update.p;
+    const double shift = shift_ + update.shift;
+    Field between = between_.opposite_to(p);
+    stencil_->apply(between, p, Dagger::no, {.with_in_norm = shift}, {&p, update.curvature});
+    stencil_->apply(*update.r, between, Dagger::no, {.hop = -1, .x = &p, .on_x = {shift}},
+                    update.find_steps());
+    return true;
   }
 
  private:
   std::shared_ptr<Stencil> stencil_;
+  double shift_ = stencil_->action().diagonal * stencil_->action().diagonal;
   Workspace between_;
 };
 

@@ -27,7 +27,7 @@ QL_INLINE void for_each_direction(const Body& body) {
 }
 
 /// out = hop_scale H in + x_scale x, with a clover matrix and a twist on either term for Wilson
-/// types. Returns <with, out> and |out|^2 if `with` is given.
+/// types. Returns <with, out> and |out|^2 if `with` is given, and first takes any step from it.
 template <class Family>
 struct Hop {
   CodecChoice codecs;
@@ -39,6 +39,8 @@ struct Hop {
   FieldView with;
   Coefficient hop_scale;
   Coefficient x_scale;
+  Coefficient with_in_norm;
+  const Coefficient* steps;
   HaloView halo;  ///< Of depth 0 for sites whose neighbours are all on this rank.
 
   template <class C, int Tile, bool OnBoundary>
@@ -132,10 +134,17 @@ struct Hop {
     if (with.data != nullptr) {
       QL_UNROLL
       for (int c = 0; c < V::tile; ++c) {
-        const Complex<N> product = dot(load<Fermion>(with, site, column(site, c)), sums[c]);
+        const auto other = load<Fermion>(with, site, column(site, c));
+        if (steps != nullptr) {
+          const N step = steps[column(site, c)].template as<N>();
+          sums[c] = rounded<typename Fermion::Stored>(other - step * sums[c]);
+        }
+        const Complex<N> product = dot(other, sums[c]);
         overlaps[3 * c] = product.re;
         overlaps[3 * c + 1] = product.im;
         overlaps[3 * c + 2] = norm2(sums[c]);
+        if constexpr (!Family::has_clover)
+          overlaps[3 * c + 2] += with_in_norm.as<N>() * norm2(other);
       }
     }
     QL_UNROLL

@@ -13,6 +13,8 @@ class Adjoint : public LinearOperator::Map {
     a_.apply(out, in, opposite(dagger), overlap);
   }
 
+  [[nodiscard]] bool takes_steps() const override { return a_.takes_steps(); }
+
  private:
   LinearOperator a_;
 };
@@ -22,9 +24,17 @@ class Normal : public LinearOperator::Map {
   explicit Normal(LinearOperator a) : a_(std::move(a)) {}
 
   void apply(Field& out, const Field& in, Dagger /*dagger*/, Overlap overlap) override {
-    Field between = workspace_.get(in.lattice(), in.shape());
+    Field between = workspace_.like(in);
     a_.apply(between, in);
     a_.apply(out, between, Dagger::yes, overlap);
+  }
+
+  bool try_update(const ResidualUpdate& update) override {
+    if (!a_.takes_steps() || update.shift != 0) return false;
+    Field between = workspace_.like(*update.p);
+    a_.apply(between, *update.p, Dagger::no, {update.p, update.curvature});
+    a_.apply(*update.r, between, Dagger::yes, update.find_steps());
+    return true;
   }
 
  private:
@@ -44,6 +54,8 @@ void LinearOperator::apply(Field& out, const Field& in, Dagger dagger, Overlap o
   if (overlap.with != nullptr) require_alike(*overlap.with, out, caller);
   if (out.overlaps(in))
     throw InputError(located("an operator cannot write over its input", caller));
+  if (overlap.steps != nullptr && !takes_steps())
+    throw InputError(located("this operator takes no steps in its overlap", caller));
   map_->apply(out, in, dagger, overlap);
 }
 

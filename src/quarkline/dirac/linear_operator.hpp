@@ -1,10 +1,22 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "quarkline/lattice/blas.hpp"
 
 namespace quarkline {
+
+/// CG's r -= step A p. If A is a shift plus B^+ B, the step is known once B is applied, and A p
+/// need never be stored.
+struct ResidualUpdate {
+  Field* r;
+  const Field* p;
+  const DeviceSums* curvature;  ///< Takes <p, A p> where an Overlap has its norm.
+  /// Works out the steps from that, and gives the request for the pass that writes r.
+  std::function<Overlap()> find_steps;
+  double shift = 0;  ///< To be added to A.
+};
 
 /// A linear map of batches of any size and precision. Copies share the map.
 class LinearOperator {
@@ -27,6 +39,10 @@ class LinearOperator {
    public:
     virtual ~Map() = default;
     virtual void apply(Field& out, const Field& in, Dagger dagger, Overlap overlap) = 0;
+    /// Whether apply() meets Overlap::steps.
+    [[nodiscard]] virtual bool takes_steps() const { return false; }
+    /// False, with nothing done, if the operator cannot do that as it is applied.
+    virtual bool try_update(const ResidualUpdate& /*update*/) { return false; }
   };
 
   LinearOperator(const Lattice& lattice, Traits traits, std::shared_ptr<Map> map);
@@ -43,6 +59,10 @@ class LinearOperator {
              Caller caller = Caller::current()) const;
   Field operator()(const Field& in, Dagger dagger = Dagger::no,
                    Caller caller = Caller::current()) const;
+  [[nodiscard]] bool takes_steps() const { return map_->takes_steps(); }
+  [[nodiscard]] bool try_update(const ResidualUpdate& update) const {
+    return map_->try_update(update);
+  }
 
  private:
   Lattice lattice_;

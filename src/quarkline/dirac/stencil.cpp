@@ -91,8 +91,10 @@ void Stencil::run(const Family& family, Field& out, const Field& in, const HopTe
                     .x = view(terms.x),
                     .with = view(overlap.with),
                     .hop_scale = hop_unit(terms) * terms.on_hop.scale,
-                    .x_scale = terms.on_x.scale * unit_or_one(terms.on_x.clover)};
-    hop.out.streaming = outgrows_cache(in);
+                    .x_scale = terms.on_x.scale * unit_or_one(terms.on_x.clover),
+                    .with_in_norm = terms.with_in_norm,
+                    .steps = overlap.steps != nullptr ? overlap.steps + first : nullptr};
+    hop.out.streaming = outgrows_cache(in) && overlap.steps == nullptr;
     if (lattice_.geometry().has_halos()) return run_with_halos(hop, out, in, overlap.result);
     Range range(out, traversal_for(in).interior(out.sites()));
     range.columns = count;

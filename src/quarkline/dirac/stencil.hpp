@@ -24,6 +24,8 @@ struct HopTerms {
   const Field* x = nullptr;
   SiteTerm on_x;
   Mixing mixing;  ///< It needs on_x to be 1.
+  /// Staggered types add this multiple of |with|^2 to the norm of an Overlap, on either parity.
+  double with_in_norm = 0;
 };
 
 template <class Family>

@@ -11,6 +11,8 @@
 
 namespace quarkline {
 
+struct Coefficient;
+
 void set_zero(Field& field);
 /// Copies values; only the precisions may differ.
 void assign(Field& to, const Field& from, Caller caller = Caller::current());
@@ -39,6 +41,9 @@ struct Overlap {
 
   const Field* with = nullptr;  ///< Null for no request.
   const DeviceSums* result = nullptr;
+  /// On the device, one for each column, and only for an operator that takes_steps(). Then `out` is
+  /// `with` itself, and has that multiple of the operator's result subtracted from it.
+  const Coefficient* steps = nullptr;
 
   /// Meets the request in a pass of its own.
   void compute(const Field& out) const;

@@ -7,14 +7,16 @@ namespace quarkline {
 /// Conjugate gradients, for a positive operator.
 class Cg : public Krylov {
  public:
-  Cg(const LinearOperator& op, Precision precision, int columns)
-      : Krylov(op, precision, columns, 2) {}
+  Cg(const LinearOperator& op, Precision precision, int columns);
 
  protected:
   void iterate() override;
   [[nodiscard]] bool keeps_p_along_r() const override { return true; }
 
  private:
+  void update_residual(const Field& p);
+
+  Buffer alphas_;
   Field second_p_ = new_vector();  // Steps come in pairs, which update x once.
 };
 

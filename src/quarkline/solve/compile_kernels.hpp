@@ -12,6 +12,7 @@ template struct Compiled<this_target, HandOver>;
 template struct Compiled<this_target, CompareResiduals>;
 template struct Compiled<this_target, ReplaceResidual>;
 template struct Compiled<this_target, CgResidual>;
+template struct Compiled<this_target, CgAlpha>;
 template struct Compiled<this_target, CgDirection>;
 template struct Compiled<this_target, BicgstabHalfStep>;
 template struct Compiled<this_target, BicgstabResidual>;

@@ -45,25 +45,45 @@ struct KrylovState {
   }
 };
 
-/// r -= alpha A p, with alpha = |r|^2 / <p, A p>. Returns <old r, r> and |r|^2.
-struct CgResidual : KrylovState {
-  template <class F, class Site>
-  QL_INLINE auto operator()(F, const Site& site) const {
+struct CgStep : KrylovState {
+  /// alpha = |r|^2 / <p, A p>, which is noted for the kernels that follow.
+  [[nodiscard]] QL_INLINE double noted_alpha(const auto& site, double curvature) const {
     const int c = site.column;
-    const double alpha = of_r[c].norm * reciprocal_or_zero(of_ap[c].product.re);
-    const auto old = load<F>(r, site, c);
-    const auto next =
-        rounded<typename F::Stored>(old - broadcast<NumberOf<Site>>(alpha) * load<F>(ap, site, c));
-    store<F>(r, site, c, next);
+    const double alpha = of_r[c].norm * reciprocal_or_zero(curvature);
     if (site.index == 0) {
       notes[c].alpha = {alpha, 0};
       notes[c].previous_norm = of_r[c].norm;
     }
+    return alpha;
+  }
+};
+
+/// r -= alpha A p. Returns <old r, r> and |r|^2.
+struct CgResidual : CgStep {
+  template <class F, class Site>
+  QL_INLINE auto operator()(F, const Site& site) const {
+    const int c = site.column;
+    const auto alpha = broadcast<NumberOf<Site>>(noted_alpha(site, of_ap[c].product.re));
+    const auto old = load<F>(r, site, c);
+    const auto next = rounded<typename F::Stored>(old - alpha * load<F>(ap, site, c));
+    store<F>(r, site, c, next);
     return overlap(old, next);
   }
 };
 
-/// What follows a CgResidual.
+/// Alpha alone, for an operator that does a ResidualUpdate.
+struct CgAlpha : CgStep {
+  Coefficient* alphas;
+
+  static void select_variant(const auto& body) { InDouble::select_variant(body); }
+
+  template <class Site>
+  QL_INLINE void operator()(F64, const Site& site) const {
+    alphas[site.column] = noted_alpha(site, of_ap[site.column].norm);
+  }
+};
+
+/// What follows the update of the residual.
 struct CgState : KrylovState {
   /// Polak and Ribiere's form copes best with rounding.
   [[nodiscard]] QL_INLINE double beta(int c) const {

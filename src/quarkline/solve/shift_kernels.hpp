@@ -56,13 +56,8 @@ struct ShiftCoefficients : MultiShiftState {
     const double ratio = 1 / (1 + notes[c].alpha.re * s.pivot);
     s.zeta *= ratio;
     s.pivot = s.shift + beta(c) * ratio * s.pivot;
-    set(s.alpha, notes[c].alpha.re * s.zeta);
-    set(s.beta, beta(c) * ratio);
-  }
-
-  QL_INLINE static void set(Coefficient& coefficient, double value) {
-    coefficient.wide = value;
-    coefficient.narrow = static_cast<float>(value);
+    s.alpha = notes[c].alpha.re * s.zeta;
+    s.beta = beta(c) * ratio;
   }
 };
 

@@ -16,6 +16,7 @@ class Shifted : public LinearOperator::Map {
   Shifted(LinearOperator a, std::span<const double> shifts)
       : a_(std::move(a)),
         count_(static_cast<int>(shifts.size())),
+        first_shift_(shifts.front()),
         shifts_(device_table(a_.lattice().context(),
                              std::vector<Coefficient>(shifts.begin(), shifts.end()))) {}
 
@@ -30,9 +31,16 @@ class Shifted : public LinearOperator::Map {
            overlap.result);
   }
 
+  bool try_update(const ResidualUpdate& update) override {
+    ResidualUpdate of_a = update;
+    of_a.shift += first_shift_;
+    return count_ == 1 && a_.try_update(of_a);
+  }
+
  private:
   LinearOperator a_;
   int count_;
+  double first_shift_;
   Buffer shifts_;
 };
 
